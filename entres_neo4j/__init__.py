@@ -1,0 +1,1 @@
+"""Entity resolution on Neo4j with no labels and no settings."""
