@@ -22,7 +22,7 @@ Line = tuple[int, list[str]]  # the number of the line on which a row starts, an
 
 def read_delimited(utf8: bytes, name: str, delimiter: str | None) -> Table:
     separator = _chosen(delimiter) if delimiter is not None else _detected(utf8)
-    top = list(islice((line for line in _rows(utf8, name, separator)), TOP_ROWS))
+    top = list(islice(_rows(utf8, name, separator), TOP_ROWS))
     check_width(max((len(cells) for _, cells in top), default=0), name)
     position, notes = find_header([cells for _, cells in top], name, lambda row: f"line {top[row][0]}")
     header_line, header = top[position]
@@ -83,21 +83,15 @@ def _read_regular(utf8: bytes, separator: str, width: int) -> list[pl.Series] | 
 
     Polars pads short rows and drops stray quotes without a word, so both are ruled out here.
     """
-    if not separator.isascii():
-        return None
-    if b'"' in utf8 or b"\r" in utf8:
-        mark = rf"\x{ord(separator):02x}"
-        cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
-        if not pl.Series([utf8]).cast(pl.String).str.contains(rf"\A(?:{cell}(?:{mark}|\r?\n))*{cell}\z").item():
-            return None
+    mark = rf"\x{{{ord(separator):x}}}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
+    row = rf"{cell}(?:{mark}{cell}){{{width - 1}}}"
     try:
-        grid = pl.read_csv(utf8, has_header=False, separator=separator, infer_schema=False)
-    except pl.exceptions.PolarsError:
+        if not pl.Series([utf8]).cast(pl.String).str.contains(rf"\A{row}(?:\r?\n(?:{row})?)*\z").item():
+            return None
+        return pl.read_csv(utf8, has_header=False, separator=separator, infer_schema=False).slice(1).get_columns()
+    except (pl.exceptions.PolarsError, ValueError):  # such as a delimiter of several bytes
         return None
-    between_cells = utf8.count(separator.encode())
-    if b'"' in utf8:
-        between_cells -= sum(grid.select(pl.all().str.count_matches(separator, literal=True).sum()).row(0))
-    return grid.slice(1).get_columns() if (grid.width, between_cells) == (width, grid.height * (width - 1)) else None
 
 
 def _read_row_by_row(body: Iterator[Line], name: str, header: list[str]) -> list[pl.Series]:
