@@ -6,6 +6,5 @@ from entres_neo4j.matching.fields.field import Field
 from entres_neo4j.matching.fields.kind import NUMBER_DIFFERS
 from entres_neo4j.matching.fields.kinds import KINDS
 from entres_neo4j.matching.fields.normalisation import normalise
-from entres_neo4j.matching.fields.variants import variants
 
-__all__ = ["KINDS", "NUMBER_DIFFERS", "Field", "detect_fields", "level_names", "normalise", "similarity", "variants"]
+__all__ = ["KINDS", "NUMBER_DIFFERS", "Field", "detect_fields", "level_names", "normalise", "similarity"]

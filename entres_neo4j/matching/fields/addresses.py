@@ -2,7 +2,9 @@
 
 import re
 
-from entres_neo4j.matching.fields.folding import abbreviations, informative, words_of
+import polars as pl
+
+from entres_neo4j.matching.fields.folding import abbreviations, ascii_words, fold
 from entres_neo4j.matching.fields.kind import ALIKE, CONTAINED, TYPO, Kind
 from entres_neo4j.matching.fields.pairs import Mask, Pairs
 
@@ -26,10 +28,19 @@ _SAME_NUMBER = "the same number, street a little alike"
 
 
 def clean_address(value: str) -> str | None:
-    folded = " ".join([_SHORT.get(word, word) for word in words_of(value)])
+    folded = " ".join([_SHORT.get(word, word) for word in (fold(value) or "").split()])
     if "str" in folded:
         folded = _GERMAN_STREET.sub(" st", folded)
-    return informative(_ORDINAL.sub("", folded))
+    return _ORDINAL.sub("", folded) or None
+
+
+def _shortcut(raw: pl.Expr) -> pl.Expr:
+    # With two spaces between words, each word has its own to match on.
+    spaced = " " + ascii_words(raw).str.replace_all(" ", "  ", literal=True) + " "
+    short = spaced.str.replace_many({f" {long} ": f" {short} " for long, short in _SHORT.items()})
+    folded = short.str.replace_all("  ", " ", literal=True).str.strip_chars()
+    plain = ~folded.str.contains("[0-9] ?(?:th|nd)|1st|3rd|[a-z]str(?:asse)?(?: |$)")
+    return pl.when(plain).then(folded)
 
 
 def _compare(pairs: Pairs) -> dict[str, Mask]:
@@ -46,4 +57,6 @@ def _compare(pairs: Pairs) -> dict[str, Mask]:
     }
 
 
-ADDRESS = Kind("address", clean_address, (_SOME_WORDS, _OTHER_NUMBER, _SAME_NUMBER, ALIKE, CONTAINED, TYPO), _compare)
+ADDRESS = Kind(
+    "address", clean_address, (_SOME_WORDS, _OTHER_NUMBER, _SAME_NUMBER, ALIKE, CONTAINED, TYPO), _compare, _shortcut
+)

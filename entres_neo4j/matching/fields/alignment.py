@@ -22,7 +22,7 @@ _FAMILIES = {
     **{kind: kind for kind in ("email", "url", "phone", "coordinates", "gender")},
 }
 # Two columns of one of these kinds, alone in their sources, are one field even if the samples share no value.
-_TELLING_KINDS = frozenset({"email", "url", "phone", "coordinates", "gender", "date", "postcode", "person", "address"})
+_TELLING_KINDS = frozenset({"email", "url", "phone", "coordinates", "gender", "date", "postcode"})
 _NAME_PARTS = ("given_name", "middle_name", "surname")
 _ADDRESS_PARTS = ("house_number", "address", "city", "state", "postcode", "country")
 _DATE_PARTS = (("birth_year", "year"), ("birth_month", "month"), ("birth_day", "day", "birth_date"))
@@ -107,7 +107,7 @@ def _likely_pairs(columns: Sequence[Column], words: dict[Column, _Words]) -> lis
         if same_concept and (one.concept != "code" or max(shares) > 0):
             score += _CONCEPT
         alone = kind_counts[one.kind, one.sources] == kind_counts[other.kind, other.sources] == 1
-        if one.kind == other.kind and alone and (one.kind in _TELLING_KINDS or max(shares) > 0.05):
+        if one.kind == other.kind and alone and (one.kind in _TELLING_KINDS or min(shares) > 0.05):
             score += _KIND
         if any(whole.kind == "person" and part.concept == "surname" for whole, part in ((one, other), (other, one))):
             score += _KIND
@@ -119,7 +119,7 @@ def _likely_pairs(columns: Sequence[Column], words: dict[Column, _Words]) -> lis
 def _add_parts(group: list[Layout], groups: dict[Column, list[Layout]], words: dict[Column, _Words]) -> None:
     """Extends each shorter layout with the spare columns that the longest one holds within its values."""
     whole = words[max((layout[0] for layout in group), key=lambda column: (words[column].length, column.name))]
-    if whole.column.kind in _FAMILIES:
+    if any(layout[0].kind in _FAMILIES for layout in group):
         return
     for layout in group:
         spare = [

@@ -10,6 +10,7 @@ import polars as pl
 from entres_neo4j.matching.fields.folding import fold
 from entres_neo4j.matching.fields.headers import concept_of
 from entres_neo4j.matching.fields.kind import Samples
+from entres_neo4j.matching.fields.normalisation import unnamed
 
 # Enough values to tell a share to within a few points.
 _SAMPLE = 300
@@ -24,10 +25,10 @@ class Table:
 
     def __init__(self, values: pl.DataFrame, sources: pl.Series) -> None:
         self.values = values
-        self.sources = sources.cast(pl.String).fill_null("")
+        self.sources = unnamed(sources).fill_null("")
         self.hashes = np.zeros(values.height, dtype=np.uint64)
         for column in values:
-            self.hashes += column.hash().to_numpy()
+            self.hashes += unnamed(column).hash().to_numpy()
         names = self.sources.unique().sort()
         self.rows_of = {name: np.flatnonzero((self.sources == name).to_numpy()) for name in names}
         self.first_rows = {name: self.first(rows, _ROWS_PER_SOURCE) for name, rows in self.rows_of.items()}
@@ -48,19 +49,16 @@ class Table:
         return [value[:_SAMPLED_CHARACTERS].strip() for value in found.head(count).to_list()]
 
     def columns(self) -> Iterator["Column"]:
-        return (Column(self, raw.cast(pl.String), concept_of(raw.name)) for raw in self.values)
+        return (Column(self, raw.name, unnamed(raw), concept_of(raw.name)) for raw in self.values)
 
 
 @dataclass(eq=False)
 class Column:
     table: Table
+    name: str
     raw: pl.Series
     concept: str
     kind: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.raw.name
 
     @property
     def filled(self) -> int:

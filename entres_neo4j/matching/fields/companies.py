@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from entres_neo4j.matching.fields.folding import abbreviations, informative, is_placeholder, words_of
+from entres_neo4j.matching.fields.folding import abbreviations, fold, informative, is_placeholder, words_of
 from entres_neo4j.matching.fields.kind import Kind
 from entres_neo4j.matching.fields.names import NAME_LEVELS, compare_names
 
@@ -54,7 +54,7 @@ def without_legal_form(words: list[str]) -> list[str]:
 def clean_company(value: str) -> str | None:
     words = _words(value)
     if is_placeholder(" ".join(words)):
-        return None
+        return fold(value)
     kept = without_legal_form([word for word in words if word not in _FILLERS] or words)
     return informative(" ".join([_SHORT.get(word, word) for word in kept])) or informative(" ".join(words))
 

@@ -12,6 +12,7 @@ from entres_neo4j.matching.fields.bookkeeping import is_constant, is_load_time, 
 from entres_neo4j.matching.fields.columns import Column, Table
 from entres_neo4j.matching.fields.field import Field, Style
 from entres_neo4j.matching.fields.kinds import KINDS, kind_named
+from entres_neo4j.matching.fields.normalisation import side_by_side
 from entres_neo4j.matching.fields.recognition import recognise, share
 
 # Where the sources of one field disagree on its kind, the first of these wins: it is the one that needs evidence.
@@ -67,8 +68,8 @@ def _points(columns: Sequence[Column], kinds: Mapping[str, str]) -> dict[Column,
         if not pairs and len(unnamed) == 2:
             pairs = [sorted(unnamed, key=lambda column: (_beyond_poles(column), column.name.lower() == "x"))]
         for pair in pairs:
-            both = pl.select(pl.concat_str([angle.raw for angle in pair], separator=" ")).to_series()
-            points[Column(pair[0].table, both, "coordinates", "coordinates")] = pair
+            both = side_by_side([angle.raw for angle in pair])
+            points[Column(pair[0].table, pair[0].name, both, "coordinates", "coordinates")] = pair
     return points
 
 

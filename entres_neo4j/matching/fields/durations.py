@@ -42,7 +42,7 @@ def _unit_spellings(samples: Samples) -> dict[str | None, str]:
     spellings = {}
     for source, values in samples.items() if stated else ():
         bare = [number for value in values if not stated_seconds(value) and (number := parse_number(value))]
-        if bare:
+        if len(bare) > len(values) / 10:  # fewer are slips, not a spelling
             scale = median(stated) / median(map(abs, bare))
             misses = {unit: abs(math.log(scale / seconds)) for unit, seconds in _SECONDS_IN.items()}
             spellings[source] = min(misses, key=misses.__getitem__)

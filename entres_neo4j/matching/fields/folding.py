@@ -13,16 +13,14 @@ LONGEST = 1000
 
 # Blanks in most columns, yet also people's names.
 NAMES_OR_BLANKS = frozenset({"na", "nan", "nil", "null"})
-PLACEHOLDERS = NAMES_OR_BLANKS | frozenset(
-    phrase.strip()
-    for phrase in """
+_BLANKS = """
     n a, n d, n k, k a, none, unk, unknown, not known, missing, blank, empty, undefined, unspecified, not specified,
     not available, unavailable, not applicable, not provided, not given, not stated, not listed, not set, no data,
     no name, noname, no email, no phone, no address, no value, tbd, tba, tbc, redacted, withheld, anonymous, fnu, lnu,
     nmn, no fixed abode, unknown unknown, unbekannt, keine angabe, inconnu, inconnue, desconocido, desconhecido,
     sconosciuto, onbekend, neizvestno, net dannykh, xx, xxx, xxxx, xxxxx, xxxxxx
-    """.split(",")
-)
+"""
+PLACEHOLDERS = NAMES_OR_BLANKS | {phrase.strip() for phrase in _BLANKS.split(",")}
 _FILLER = re.compile(r"0{2,}|9{4,}|x{2,}")
 
 _KEPT = (string.ascii_letters + string.digits).encode()
@@ -54,6 +52,11 @@ def is_placeholder(folded: str) -> bool:
     return not folded or folded in PLACEHOLDERS or (folded[0] in "09x" and _FILLER.fullmatch(folded) is not None)
 
 
+def is_name(value: str, folded: str) -> bool:
+    """Whether a word that is a blank as "NA" or "null" is written as a name: "Na", "Null" or in another script."""
+    return folded in NAMES_OR_BLANKS and (value.istitle() or not value.isascii())
+
+
 def bounded(value: str) -> str:
     if len(value) <= LONGEST:
         return value
@@ -66,7 +69,8 @@ def informative(folded: str) -> str | None:
 
 def fold(value: str) -> str | None:
     """A value's words, or None when it is a placeholder."""
-    return informative(" ".join(words_of(value)))
+    folded = " ".join(words_of(value))
+    return informative(folded) or (folded if not value.isascii() and is_name(value, folded) else None)
 
 
 def plain_words(special: Iterable[str] = ()) -> Callable[[pl.Expr], pl.Expr]:
@@ -82,6 +86,13 @@ def plain_words(special: Iterable[str] = ()) -> Callable[[pl.Expr], pl.Expr]:
         return pl.when(plain).then(lower)
 
     return shortcut
+
+
+def ascii_words(raw: pl.Expr) -> pl.Expr:
+    """A shortcut to `fold` for ASCII values without apostrophes."""
+    folded = raw.str.to_lowercase().str.replace_all("[^a-z0-9 ]", " ").str.replace_all("  +", " ").str.strip_chars()
+    plain = ~raw.str.contains(r"[^\x00-\x7f]|['`]") & (raw.str.len_bytes() <= LONGEST) & raw.str.contains("[a-wA-W]")
+    return pl.when(plain & ~folded.is_in(list(PLACEHOLDERS))).then(folded)
 
 
 def abbreviations(table: str) -> dict[str, str]:

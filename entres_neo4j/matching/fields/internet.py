@@ -27,7 +27,7 @@ def clean_email(value: str) -> str | None:
     text = to_ascii(value).lower()
     address = next((part for part in _AROUND_EMAIL.split(text) if "@" in part), None)
     if address is None:
-        return fold(value) and bounded("".join(text.split()))
+        return fold(value) and (bounded("".join(text.split())) or None)
     mailbox, _, domain = address.rpartition("@")
     mailbox = mailbox.partition("+")[0]
     if domain in ("gmail.com", "googlemail.com"):
@@ -43,34 +43,31 @@ def _email_shortcut(raw: pl.Expr) -> pl.Expr:
 
 
 def clean_url(value: str) -> str | None:
-    return fold(value) and (bounded(_AROUND_URL.sub("", to_ascii(value).strip().lower()).rstrip("/")) or None)
+    return fold(value) and (bounded(_AROUND_URL.sub("", "".join(to_ascii(value).lower().split())).rstrip("/")) or None)
 
 
 def _compare_emails(pairs: Pairs) -> dict[str, Mask]:
-    mailboxes = pairs.without("@.*")
-    left, right = pairs.lengths
-    left_mailbox, right_mailbox = mailboxes.lengths
-    domain = left - left_mailbox
-    close = (pairs.edits <= 2) & (mailboxes.edits * 4 <= mailboxes.longer)
+    mailboxes, domains = map(Pairs, pairs.both.str.splitn("@", 2).struct.unnest().fill_null(""))
+    close = (mailboxes.edits <= 2) & (mailboxes.edits * 4 <= mailboxes.longer)
     return {
         NUMBER_DIFFERS: mailboxes.among(
-            (mailboxes.edits > 0) & (mailboxes.prefix > 0) & (mailboxes.edits <= 4),
+            (mailboxes.edits > 0) & (mailboxes.edits <= 4) & (mailboxes.edits < mailboxes.shorter),
             lambda near: near.numbers_conflict(near.without("[0-9]").equal, "[0-9]+"),
         ),
-        TYPO: close,
+        TYPO: pairs.among(close, lambda near: near.edits <= 2),
         _SAME_MAILBOX: mailboxes.edits == 0,
         ALIKE: mailboxes.likeness >= 0.7,
-        _SAME_DOMAIN: (domain > 0) & (domain == right - right_mailbox) & (pairs.suffix >= domain),
+        _SAME_DOMAIN: domains.equal & (domains.shorter > 0),
     }
 
 
 def _compare_urls(pairs: Pairs) -> dict[str, Mask]:
     sites = pairs.without("[/?#].*")
     return {
-        _PAGE_OF: sites.equal & pairs.begins & pairs.among(pairs.begins, lambda url: ~url.numbers_conflict(url.begins)),
+        _PAGE_OF: pairs.among(sites.equal, lambda pages: Pairs(pages.both + "/").begins),
         _SAME_SITE: sites.equal,
         TYPO: pairs.edits == 1,
-        ALIKE: pairs.among(sites.prefix > 3, lambda near: near.without(r"\.[a-z.]+(?:/.*)?$").equal),
+        ALIKE: sites.among(sites.prefix > 3, lambda near: near.without(r"(?:\.co|\.com)?\.[a-z]+$").equal),
     }
 
 

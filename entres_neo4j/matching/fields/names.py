@@ -24,7 +24,7 @@ def compare_names(pairs: Pairs) -> dict[str, Mask]:
     alike = (pairs.likeness >= 0.7) | (words.dice >= 0.65)
     may_be_acronym = (pairs.prefix > 0) & (pairs.shorter > 1) & (pairs.shorter <= _LONGEST_ACRONYM) & (words.more > 1)
     # Half the words is enough: "store 12" and "store 345" are alike in all but the number.
-    close = (alike | pairs.typo | (words.dice >= 0.5) | pairs.begins) & ~pairs.equal
+    close = ((pairs.likeness >= 0.55) | pairs.typo | (words.dice >= 0.5) | pairs.begins) & (pairs.edits > 0)
     return {
         NUMBER_DIFFERS: pairs.numbers_conflict(close),
         _REORDERED: words.same,

@@ -24,18 +24,25 @@ def given_names() -> frozenset[str]:
 
 
 @cache
-def _hashed() -> tuple[Hashes, Hashes]:
-    """Sorted hashes of the full forms of names, and of related pairs in either order."""
+def _name_hashes() -> Hashes:
+    return np.unique(pl.Series(list(given_names())).hash().to_numpy())
+
+
+@cache
+def _related_sums() -> Hashes:
+    """The sum of two hashes stands for a pair of names, in either order."""
     names, nicknames = (pl.Series(side).hash().to_numpy() for side in zip(*_related(), strict=True))
-    return np.unique(names), np.unique(names + nicknames)
+    return np.unique(names + nicknames)
 
 
 def _found(hashes: Hashes, known: Hashes) -> Mask:
     return known[np.searchsorted(known, hashes) % len(known)] == hashes
 
 
-def nickname_and_known(pairs: Pairs) -> tuple[Mask, Mask]:
-    """Whether one name is a nickname of the other, and whether both are names in their own right."""
-    names, related = _hashed()
-    left, right = pairs.halves(pairs.both.hash().to_numpy())
-    return _found(left + right, related), _found(left, names) & _found(right, names)
+def are_nicknames(pairs: Pairs) -> Mask:
+    return _found(np.add(*pairs.halves(pairs.both.hash().to_numpy())), _related_sums())
+
+
+def are_both_known(pairs: Pairs) -> Mask:
+    """Whether both are given names in their own right."""
+    return np.logical_and(*pairs.halves(_found(pairs.both.hash().to_numpy(), _name_hashes())))

@@ -6,7 +6,7 @@ from functools import partial
 import polars as pl
 
 from entres_neo4j.matching.fields.field import Field
-from entres_neo4j.matching.fields.folding import NAMES_OR_BLANKS, is_placeholder, words_of
+from entres_neo4j.matching.fields.folding import PLACEHOLDERS, is_name, words_of
 from entres_neo4j.matching.fields.kind import Kind
 from entres_neo4j.matching.fields.kinds import kind_named
 
@@ -21,11 +21,16 @@ def normalise(fields: Sequence[Field], values: pl.DataFrame, sources: pl.Series 
     return pl.DataFrame([_field_values(field, values, sources).alias(field.name) for field in fields])
 
 
+def unnamed(column: pl.Series) -> pl.Series:
+    """A column as text and without its header, which Polars may take for a pattern."""
+    return column.alias("").cast(pl.String)
+
+
 def _field_values(field: Field, values: pl.DataFrame, sources: pl.Series | None) -> pl.Series:
     kind = kind_named(field.kind)
     merged = None
     for layout in field.layouts:
-        parts = [values.get_column(column).cast(pl.String) for column in layout if column in values]
+        parts = [unnamed(values.get_column(column)) for column in layout if column in values]
         if parts:
             spellings = {style.source: style.spelling for style in field.styles if style.column == layout[0]}
             cleaned = _clean_by_source(kind, _joined(parts), sources, spellings)
@@ -36,14 +41,18 @@ def _field_values(field: Field, values: pl.DataFrame, sources: pl.Series | None)
 def _part(value: str) -> str | None:
     """A part of a value, unless it is a placeholder that would pass for a word of the whole."""
     folded = " ".join(words_of(value))
-    return None if is_placeholder(folded) and not (folded in NAMES_OR_BLANKS and value.istitle()) else value
+    return None if folded in PLACEHOLDERS and not is_name(value, folded) else value
 
 
 def _joined(parts: Sequence[pl.Series]) -> pl.Series:
     if len(parts) == 1:
         return parts[0]
-    known = [_each_distinct(_part, part) for part in parts]
-    return pl.select(pl.concat_str(known, separator=" ", ignore_nulls=True)).to_series()
+    return side_by_side([_each_distinct(_part, part) for part in parts])
+
+
+def side_by_side(parts: Sequence[pl.Series]) -> pl.Series:
+    numbered = [part.alias(str(at)) for at, part in enumerate(parts)]
+    return pl.select(pl.concat_str(numbered, separator=" ", ignore_nulls=True).replace("", None)).to_series()
 
 
 def _clean_by_source(
@@ -53,7 +62,7 @@ def _clean_by_source(
     if sources is None or not spellings:
         return _clean(kind, raw, usual)
     cleaned = pl.Series([None] * len(raw), dtype=pl.String)
-    used = sources.cast(pl.String).replace_strict(spellings, default=usual or "", return_dtype=pl.String)
+    used = unnamed(sources).replace_strict(spellings, default=usual or "", return_dtype=pl.String)
     for spelling in used.unique():
         rows = (used == spelling).arg_true()
         cleaned.scatter(rows, _clean(kind, raw.gather(rows), spelling))

@@ -53,7 +53,7 @@ class Pairs:
 
     @classmethod
     def of(cls, left: pl.Series, right: pl.Series) -> "Pairs":
-        return cls(left.clone().append(right))
+        return cls(left.alias("").append(right))
 
     def halves(self, values: Any) -> tuple[Any, Any]:
         """The left and right parts of anything aligned with `both`."""
@@ -65,6 +65,14 @@ class Pairs:
         if chosen.any():
             passed[chosen] = test(self.only(chosen))
         return passed
+
+    def levels_among(self, chosen: Mask, compare: Callable[["Pairs"], dict[str, Mask]]) -> dict[str, Mask]:
+        """Like `among`, for a whole comparison."""
+        levels = {}
+        for level, met in compare(self.only(chosen)).items() if chosen.any() else ():
+            levels[level] = np.zeros(self.size, dtype=bool)
+            levels[level][chosen] = met
+        return levels
 
     def only(self, chosen: Mask) -> "Pairs":
         return Pairs(self.both.filter(pl.Series(np.concatenate([chosen, chosen]))))
@@ -89,7 +97,7 @@ class Pairs:
 
     @cached_property
     def lengths(self) -> tuple[Counts, Counts]:
-        return self.halves(np.fromiter(map(len, self.strings), np.int32, 2 * self.size))
+        return self.halves(self.both.str.len_chars().to_numpy().astype(np.int32))
 
     @cached_property
     def shorter(self) -> Counts:
@@ -127,6 +135,12 @@ class Pairs:
     def begins(self) -> Mask:
         """One value is the start of the other."""
         return self.prefix == self.shorter
+
+    @cached_property
+    def holds(self) -> Mask:
+        """One value is some of the other's words, in a row. Cheaper than `words` where most values are one word."""
+        nested = (self.edits == self.longer - self.shorter) & (self.edits > 1)
+        return self.among(nested, lambda pairs: pairs.words.contained)
 
     @cached_property
     def numbers(self) -> tuple[Shares, Shares]:

@@ -10,16 +10,17 @@ from entres_neo4j.matching.fields.folding import (
     abbreviations,
     bounded,
     fold,
+    is_name,
     is_placeholder,
     plain_words,
     words_of,
 )
 from entres_neo4j.matching.fields.kind import ALIKE, CONTAINED, NUMBER_DIFFERS, TYPO, Kind, Samples
-from entres_neo4j.matching.fields.nicknames import nickname_and_known
+from entres_neo4j.matching.fields.nicknames import are_both_known, are_nicknames
 from entres_neo4j.matching.fields.pairs import Mask, Pairs
 
 TITLES = frozenset(
-    "mr mrs ms miss mx dr prof professor rev revd sir dame herr frau mme mlle monsieur madame sra srta".split()
+    words_of("mr mrs ms miss mx dr prof professor rev revd sir dame herr frau mme mlle monsieur madame sra srta")
 )
 _DEGREES = frozenset({"phd", "esq", "dds", "mba", "cpa", "obe", "mbe"})
 _GENERATIONS = abbreviations("jr junior jnr, sr senior snr")
@@ -43,8 +44,8 @@ def clean_name(value: str, spelling: str = "") -> str | None:
     words = words_of(value)
     folded = " ".join(words)
     if is_placeholder(folded):
-        is_name = folded in NAMES_OR_BLANKS and (spelling != _NULL_IS_BLANK or value.istitle())
-        return folded if is_name else None
+        may_be_name = folded in NAMES_OR_BLANKS and spelling != _NULL_IS_BLANK and value != "NaN"
+        return folded if may_be_name or is_name(value, folded) else None
     if len(words) > 1 and not _SPECIAL.isdisjoint(words):
         kept = [_GENERATIONS.get(word, word) for word in words if word not in _DEGREES] or words
         # A title leads; the same word at the end is a surname.
@@ -64,7 +65,7 @@ def clean_person(value: str, spelling: str = "") -> str | None:
 
 
 def _blank_spellings(samples: Samples) -> dict[str | None, str]:
-    """ "NULL" is a blank where it is far more common than the surname."""
+    """NULL and NA are blanks where they are far more common than such names."""
     values = samples[None]
     counts = Counter(value for value in values if value.strip().lower() in NAMES_OR_BLANKS and not value.istitle())
     return {None: _NULL_IS_BLANK} if counts.total() >= max(3, len(values) / 200) else {}
@@ -79,7 +80,8 @@ def _same_consonants(pairs: Pairs) -> Mask:
 
 def _spelt_alike(pairs: Pairs) -> Mask:
     alike = (pairs.likeness >= 0.66) | ((pairs.edits == 2) & (pairs.longer >= 5))
-    return alike | pairs.among(~alike & (pairs.likeness >= 0.45) & (pairs.longer >= 5), _same_consonants)
+    near = (pairs.likeness >= np.where(pairs.prefix > 0, 0.45, 0.55)) & (pairs.longer >= 5)
+    return alike | pairs.among(near & ~alike, _same_consonants)
 
 
 def _other_gender(pairs: Pairs) -> Mask:
@@ -89,14 +91,15 @@ def _other_gender(pairs: Pairs) -> Mask:
 
 
 def _compare_given(pairs: Pairs) -> dict[str, Mask]:
-    nickname, both_known = nickname_and_known(pairs)
+    nickname = are_nicknames(pairs)
     alike = _spelt_alike(pairs)
+    other = alike & ~nickname & ~pairs.begins
     last_letter = (pairs.edits == 1) & (pairs.prefix == pairs.longer - 1) & (pairs.shorter > 3)
     return {
         _INITIAL: pairs.begins & (pairs.shorter == 1),
-        _OTHER_NAME: pairs.among(last_letter, _other_gender) | (alike & both_known & ~nickname & ~pairs.begins),
+        _OTHER_NAME: pairs.among(last_letter, _other_gender) | pairs.among(other, are_both_known),
         TYPO: pairs.typo,
-        _NICKNAME: nickname | pairs.begins | pairs.words.contained,
+        _NICKNAME: nickname | pairs.begins | pairs.holds,
         ALIKE: alike,
         _SAME_INITIAL: pairs.prefix > 0,
     }
@@ -108,7 +111,7 @@ def _compare_surnames(pairs: Pairs) -> dict[str, Mask]:
         NUMBER_DIFFERS: pairs.numbers_conflict(alike & (pairs.edits > 0), _GENERATION),
         TYPO: pairs.typo,
         _INITIAL: pairs.begins & (pairs.shorter == 1),
-        CONTAINED: pairs.words.contained | (pairs.begins & (pairs.shorter > 2)),
+        CONTAINED: pairs.holds | (pairs.begins & (pairs.shorter > 2)),
         ALIKE: alike,
         _SAME_INITIAL: pairs.prefix > 0,
     }
@@ -120,8 +123,9 @@ def _ends(pairs: Pairs) -> tuple[Pairs, Pairs]:
     return Pairs(words.list.first()), Pairs(words.list.last())
 
 
-def _crossed_initial(firsts: Pairs, lasts: Pairs) -> Mask:
+def _crossed_initial(pairs: Pairs) -> Mask:
     """Such as "smith j" and "john smith"."""
+    firsts, lasts = _ends(pairs)
     left_first, right_first = firsts.halves(firsts.both)
     left_last, right_last = lasts.halves(lasts.both)
     crossed = Pairs(pl.concat([left_first, left_last, right_last, right_first]))
@@ -132,6 +136,10 @@ def _crossed_initial(firsts: Pairs, lasts: Pairs) -> Mask:
 
 
 def _compare_people(pairs: Pairs) -> dict[str, Mask]:
+    return pairs.levels_among((pairs.words.shared > 0) | (pairs.likeness >= 0.5), _compare_related_people)
+
+
+def _compare_related_people(pairs: Pairs) -> dict[str, Mask]:
     words = pairs.words
     firsts, lasts = _ends(pairs)
     given = _compare_given(firsts)
@@ -140,6 +148,9 @@ def _compare_people(pairs: Pairs) -> dict[str, Mask]:
     both_whole = words.fewer > 1
     other_given = given[_OTHER_NAME] & ~same_given
     like_given = same_given | given[TYPO] | given[_NICKNAME] | given[ALIKE]
+    respelt = like_given & both_whole & ~same_surname
+    respelt = lasts.among(respelt, _spelt_alike) | pairs.among(words.shared == 0, _same_consonants)
+    crossed = pairs.among((words.shared > 0) & ~same_given & ~same_surname, _crossed_initial)
     other_middle = pairs.among(
         same_given & (lasts.edits == 0) & (pairs.edits == 1) & (pairs.shorter == pairs.longer),
         lambda close: close.without(" [a-z] ").equal,
@@ -151,7 +162,7 @@ def _compare_people(pairs: Pairs) -> dict[str, Mask]:
         TYPO: pairs.typo & ~other_middle & ~words.contained,
         _INITIALS: (same_surname & both_whole & given[_INITIAL]),
         _NICKNAME: both_whole & (words.contained | (same_surname & like_given & ~other_middle)),
-        ALIKE: words.contained | (pairs.likeness >= 0.75) | (words.shared > 1) | _crossed_initial(firsts, lasts),
+        ALIKE: words.contained | (pairs.likeness >= 0.75) | (words.shared > 1) | respelt | crossed,
         _SAME_GIVEN: same_given,
     }
 

@@ -15,14 +15,14 @@ _SAME_LOCAL = "the same but for a prefix"
 # No country code starts another, so its first digits give its length.
 _COUNTRY = re.compile(r"[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|\d{3}")
 # Ends at an extension or at a second number.
-_FIRST_NUMBER = re.compile(r"\+?\(?\d[\d\s()./-]{3,}")
+_FIRST_NUMBER = re.compile(r"\+?\(?\d[\d\s().-]{8,}(?=/)|\+?\(?\d[\d\s()./-]{3,}")
 _NOT_DIGIT = re.compile(r"\D")
 _FEWEST_DIGITS, _MOST_DIGITS = 5, 15
 _LOCAL_DIGITS = 7
 
 
 def clean_phone(value: str) -> str | None:
-    found = _FIRST_NUMBER.search(to_ascii(value).removesuffix(".0").replace(") ", "").replace("+ ", "+"))
+    found = _FIRST_NUMBER.search(to_ascii(value).removesuffix(".0").replace("+ ", "+"))
     if not found:
         return None
     digits = _NOT_DIGIT.sub("", found[0])

@@ -19,6 +19,7 @@ from entres_neo4j.matching.fields.texts import LIST_SEPARATOR
 _MOST = 0.7
 # Dates that lie within this many years are of events, where nearness counts; the others, like births, have typos.
 _EVENT_YEARS = 5
+_FEWEST_NAMES = 25
 
 _EMAIL = re.compile(r"[^@]+@[^@\s]+\.[^@\s]+").fullmatch
 _URL = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.(?:com|org|net|edu|gov|io|[a-z]{2})(?:/\S*)?", re.I).fullmatch
@@ -26,15 +27,17 @@ _POINT = re.compile(r"(?:point ?)?[(\[]?-?\d+\.\d{3,}[ ,;NS]+-?\d+\.\d{3,}[ EW]*
 _NUMERIC = re.compile(r"[-+(]?(?:[^\w\s]|[A-Z]{3})? ?-?\d[\d.,' ]*(?:[^\w\s]|[A-Z]{3}|kg|km|cm|mm|lbs?|g|m)?").fullmatch
 _INTEGER = re.compile(r"-?\d+(?:\.0)?").fullmatch
 _YEAR = re.compile(r"\W*(?:(?:1[5-9]|20)\d\d(?:\.0|[a-z])?|'\d\d)\W*").fullmatch
-_PHONE = re.compile(r"\+?\(?\+?\d[\d ()./-]{5,20}\d(?: ?(?:x|ext\.?) ?\d+)?", re.I).fullmatch
-_PHONE_LAYOUT = re.compile(r"[+(].*|0\d+[ ./-].*|(?:1[ .-])?\d{3}[ ./-]+\d{3}[ .-]\d{4}.*|\d{3}-\d{4}").fullmatch
+_PHONE = re.compile(r"\+?\(?\+?\d[\d\s()./-]{5,20}\d(?: ?(?:x|ext\.?) ?\d+)?", re.I).fullmatch
+_PHONE_LAYOUT = re.compile(r"(?s)[+(].*|0\d+[ ./-].*|(?:1[ .-])?\d{3}[ ./-]+\d{3}[ .-]\d{4}.*|\d{3}-\d{4}").fullmatch
 _POSTCODE = re.compile(
     r"[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{5}-\d{4}|\d{4} [a-z]{2}", re.I
 ).fullmatch
 _CODE = re.compile(r"(?=.*\d)[\w./#-]+(?: [\d./-]+)*").fullmatch
 _ORGANISATION_WORDS = frozenset(
-    "university institute college school academy hospital bank group holdings association foundation center centre "
-    "services industries laboratory department".split()
+    words_of("""
+        university institute college school academy hospital bank group holdings association foundation center centre
+        services industries laboratory department
+    """)
 )
 _NAME_KINDS = {"given_name": "given_name", "middle_name": "given_name", "surname": "surname"}
 _PLACES = frozenset({"city", "place", "state", "country"})
@@ -145,11 +148,13 @@ def _of_words(values: Sequence[str], concept: str) -> str:
         return "gender"
     if share(worded, _is_street) >= 0.4 or (concept == "address" and share(worded, _is_street) >= 0.1):
         return "address"
-    if share(values, _is_list) >= (0.1 if concept == "list" else 0.35):
+    if share(values, _is_list) >= (0.1 if concept == "list" else 0.25):
         return "list"
     if concept in _PLACES and length <= 5:
         return "name"
-    people = share(worded, _is_person)
+    # A few labels used over and over ("May", "half day") are no names, whatever they look like.
+    labels = len(set(map(tuple, worded))) < min(_FEWEST_NAMES, len(worded) / 4)
+    people = 0 if labels else share(worded, _is_person)
     if concept in _NAME_KINDS and people < 0.5:
         return _NAME_KINDS[concept]
     firms = share(worded, lambda words: without_legal_form(words) != words or _ORGANISATION_WORDS.intersection(words))
@@ -157,7 +162,7 @@ def _of_words(values: Sequence[str], concept: str) -> str:
         return "company"
     if length <= 4.5 and (people >= 0.35 or (concept == "person" and length > 1.5)):
         return "given_name" if concept == "given_name" else "person"
-    if length < 1.5 and share(worded, lambda words: words[0] in given_names()) >= 0.35:
+    if length < 1.5 and not labels and share(worded, lambda words: words[0] in given_names()) >= 0.35:
         return "given_name"
     if concept == "address" and share(values, re.compile(r"\d").search) >= 0.5:
         return "address"

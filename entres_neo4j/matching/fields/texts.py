@@ -2,7 +2,9 @@
 
 import re
 
-from entres_neo4j.matching.fields.folding import bounded, fold, to_ascii
+import polars as pl
+
+from entres_neo4j.matching.fields.folding import ascii_words, bounded, fold
 from entres_neo4j.matching.fields.kind import CONTAINED, NUMBER_DIFFERS, TYPO, Kind
 from entres_neo4j.matching.fields.pairs import Mask, Pairs
 
@@ -12,16 +14,21 @@ _MOST = "most words shared"
 _MODEL = "the same model number"
 
 # Shops write one model as "KX-TG9332T" and as "KXTG9332T".
-_HYPHENATED_MODEL = re.compile(r"(?<![a-z0-9-])[a-z]{1,4}[-/]?[a-z]{0,4}[0-9][a-z0-9]*(?:[-/][a-z0-9]{1,3}\b)*", re.IGNORECASE)
+_HYPHENATED_MODEL = re.compile(
+    r"(?<![a-z0-9-])[a-z]{1,4}[-/]?[a-z]{0,4}[0-9][a-z0-9]*(?:[-/][a-z0-9]{1,3}\b)*", re.IGNORECASE
+)
 _MODEL_NUMBER = r"(?-u:\b)(?:[a-z]{2,}[0-9]{2}[a-z0-9]+|[a-z][0-9]{3}[a-z0-9]+|[a-z]{3,}[0-9][a-z0-9]+)"
 LIST_SEPARATOR = re.compile(r"[,;|]| and | & ")
 
 
 def clean_text(value: str) -> str | None:
-    value = to_ascii(value)
     if "-" in value or "/" in value:
         value = _HYPHENATED_MODEL.sub(lambda model: model[0].replace("-", "").replace("/", ""), value)
     return fold(value)
+
+
+def _shortcut(raw: pl.Expr) -> pl.Expr:
+    return pl.when(~raw.str.contains("[a-zA-Z0-9][-/][a-zA-Z0-9]")).then(ascii_words(raw))
 
 
 def clean_list(value: str) -> str | None:
@@ -56,5 +63,7 @@ def _compare_lists(pairs: Pairs) -> dict[str, Mask]:
     }
 
 
-TEXT = Kind("text", clean_text, (NUMBER_DIFFERS, _FEW, _HALF, _MODEL, _MOST, CONTAINED, TYPO), _compare_texts)
+TEXT = Kind(
+    "text", clean_text, (NUMBER_DIFFERS, _FEW, _HALF, _MODEL, _MOST, CONTAINED, TYPO), _compare_texts, _shortcut
+)
 LIST = Kind("list", clean_list, (_FEW, _HALF, _MOST, CONTAINED, TYPO), _compare_lists)

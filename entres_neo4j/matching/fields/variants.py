@@ -46,4 +46,4 @@ _VARIANTS: dict[str, Callable[[pl.Series], list[pl.Series]]] = {
 
 def variants(field: Field, values: pl.Series) -> list[pl.Series]:
     """Up to two String series aligned with a field's normalised values, each value one word or null."""
-    return _VARIANTS[field.kind](values) if field.kind in _VARIANTS else []
+    return _VARIANTS[field.kind](values.alias("")) if field.kind in _VARIANTS else []
