@@ -1,0 +1,136 @@
+"""Which fields are evidence, and their canonical values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from entres_neo4j.matching.arrays import hash_texts
+from entres_neo4j.matching.fields import Field, detect_fields, normalise
+from entres_neo4j.matching.records import Records
+from entres_neo4j.matching.settings import Settings
+
+SAMPLE_ROWS = 10_000  # enough to see a column's type, and whether it repeats another
+MOST_FIELDS = 40  # the cost of learning grows with the square of this, and 40 fields tell any two things apart
+# Kinds whose values are made of words, which may turn up in another column.
+TEXTUAL = frozenset(
+    {"given_name", "surname", "person", "company", "name", "text", "list", "address", "model_number", "code"}
+)
+WORDY = 1.8  # mean words in a value, from which a field is also compared by the rarity of its words
+PART_SHARE = 0.8  # a field is part of another when the other holds all its words in this share of the rows
+NOTHING_LEFT = 0.005  # a field that adds words to its parts in fewer rows than this is dropped
+
+
+@dataclass(frozen=True)
+class Schema:
+    """fields: the evidence. parts: for a field such as a full name, the fields whose words it repeats; those words
+    are taken out of it, so that they count once. wordy: the fields of several words. identifiers: hard identifiers."""
+
+    fields: tuple[Field, ...] = ()
+    parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    wordy: tuple[str, ...] = ()
+    identifiers: tuple[Field, ...] = ()
+
+    def canonical(self, records: Records) -> list[pl.Series]:
+        """The clean values of each field."""
+        clean = {values.name: values for values in _normalised(self.fields, records)}
+        return [
+            _without(values, [clean[part] for part in self.parts[name]]) if name in self.parts else values
+            for name, values in clean.items()
+        ]
+
+    def identifier_values(self, records: Records) -> list[pl.Series]:
+        return _normalised(self.identifiers, records)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "fields": [each.to_dict() for each in self.fields],
+            "parts": {name: list(parts) for name, parts in self.parts.items()},
+            "wordy": list(self.wordy),
+            "identifiers": [each.to_dict() for each in self.identifiers],
+        }
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Schema":
+        fields, identifiers = (tuple(map(Field.from_dict, stored[name])) for name in ("fields", "identifiers"))
+        return cls(fields, stored["parts"], tuple(stored["wordy"]), identifiers)
+
+
+def sample_records(records: Records, size: int = SAMPLE_ROWS) -> Records:
+    """The records whose keys hash lowest, in that order. Samples of parts merge by sampling again."""
+    hashes = hash_texts(records.keys)
+    rows = np.argpartition(hashes, size)[:size] if len(records) > size else np.arange(len(records))
+    return records.take(rows[np.argsort(hashes[rows])])
+
+
+def choose_schema(sample: Records, settings: Settings) -> Schema:
+    values = sample.values.drop(settings.ignore, strict=False)
+    kinds = {column: kind for column, kind in settings.kinds.items() if column in values}
+    found = detect_fields(values, sample.sources, kinds) if values.width and len(sample) else []
+    identifiers = identifier_fields(found, settings.identifiers)
+    clean = {each.name: each for each in _normalised(found, sample)}
+    found = sorted((each for each in found if clean[each.name].count()), key=lambda each: _rank(clean[each.name]))
+    del found[MOST_FIELDS:]
+
+    parts = _find_parts([clean[each.name] for each in found if each.kind in TEXTUAL], sample.sources)
+    rests = {name: _without(clean[name], [clean[part] for part in its]) for name, its in parts.items()}
+    spent = {name for name, rest in rests.items() if rest.count() <= NOTHING_LEFT * clean[name].count()}
+    fields = tuple(each for each in found if each.name not in spent)
+    clean |= rests
+    wordy = tuple(each.name for each in fields if each.kind in TEXTUAL and _mean_words(clean[each.name]) >= WORDY)
+    return Schema(fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers)
+
+
+def identifier_fields(found: Sequence[Field], columns: Sequence[str]) -> tuple[Field, ...]:
+    """The field of each column, where it is all that the field holds; otherwise the column as a code."""
+    alone = {layout[0]: each for each in found for layout in each.layouts if len(layout) == 1}
+    return tuple(dict.fromkeys(alone.get(column) or Field(column, "code", (column,)) for column in columns))
+
+
+def _normalised(fields: Sequence[Field], records: Records) -> list[pl.Series]:
+    if not records.values.width:
+        return [pl.Series(each.name, [None] * len(records), pl.String) for each in fields]
+    return normalise(fields, records.values, records.sources).get_columns()
+
+
+def _rank(values: pl.Series) -> tuple[int, int]:
+    """Puts the most varied fields first, by their content alone, so that names and order of columns do not matter."""
+    distinct = values.drop_nulls().unique()
+    return -len(distinct), int(hash_texts(distinct).sum())
+
+
+def _mean_words(values: pl.Series) -> float:
+    return float(np.mean(values.drop_nulls().str.count_matches(" ", literal=True).to_numpy())) + 1
+
+
+def _without(whole: pl.Series, parts: Sequence[pl.Series]) -> pl.Series:
+    repeated = pl.concat_str([pl.lit(part) for part in parts], separator=" ", ignore_nulls=True).str.split(" ")
+    rest = pl.lit(whole).str.split(" ").list.set_difference(repeated).list.sort().list.join(" ")
+    return pl.select(rest.replace("", None).alias(whole.name)).to_series()
+
+
+def _find_parts(fields: list[pl.Series], sources: pl.Series) -> dict[str, list[str]]:
+    rows = SAMPLE_ROWS // 10
+    fields = sorted((values.head(rows) for values in fields if values.head(rows).count()), key=_mean_words)
+    parts: dict[str, list[str]] = {}
+    words = {values.name: values.str.split(" ") for values in fields}
+    for place, whole in enumerate(fields):
+        its = [
+            part.name
+            for part in fields[:place]
+            if part.name not in parts and _is_part(words[part.name], words[whole.name], sources.head(rows))
+        ]
+        if its:
+            parts[whole.name] = its
+    return parts
+
+
+def _is_part(part: pl.Series, whole: pl.Series, sources: pl.Series) -> bool:
+    """Whether the whole repeats the part in every source. If only some did, taking it out would make them differ."""
+    held = part.list.set_difference(whole).list.len() == 0
+    if held.sum() < max(PART_SHARE * held.count(), 1):
+        return False
+    rows = pl.DataFrame({"source": sources, "held": held.fill_null(False)}).filter(whole.is_not_null())
+    return bool((rows.group_by("source").mean()["held"] >= PART_SHARE / 2).all())

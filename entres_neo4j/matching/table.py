@@ -1,0 +1,134 @@
+"""Records as numbers: each field's distinct values, and the tokens that they hold."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from entres_neo4j.matching import tokens
+from entres_neo4j.matching.arrays import factorise, hash_texts, in_parallel, mix, salted
+from entres_neo4j.matching.fields import Field
+from entres_neo4j.matching.records import Records
+from entres_neo4j.matching.schema import TEXTUAL, Schema
+from entres_neo4j.matching.tokens import Tokens
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+FEW_FIELDS = 3  # with no more fields than this, a typo may leave no whole token to find a record by
+MANY_ROWS = 5_000  # below this, threads cost more than they save
+
+
+@dataclass(frozen=True)
+class Bags:
+    """Sets of tokens: a matrix with a row for each set, whose columns are the sorted `hashes`."""
+
+    matrix: "csr_array"
+    hashes: np.ndarray
+
+    @classmethod
+    def of(cls, found: Tokens, sets: int) -> "Bags":
+        firsts, codes = factorise(found.hashes)
+        return cls(sparse(np.bincount(found.holders, minlength=sets), codes, len(firsts)), found.hashes[firsts])
+
+
+@dataclass(frozen=True)
+class Column:
+    """One field. `codes` gives each record's place among the distinct `values`, or their number if it has none.
+
+    `words` and `trigrams` have a set for each value and an empty one after them, so `codes` indexes them too.
+    """
+
+    field: Field
+    values: pl.Series
+    hashes: np.ndarray
+    codes: np.ndarray
+    words: Bags
+    trigrams: Bags | None
+    hints: list[np.ndarray]
+
+    @property
+    def missing(self) -> int:
+        return len(self.values)
+
+    @property
+    def wordy(self) -> bool:
+        return self.trigrams is not None
+
+
+@dataclass(frozen=True)
+class Table:
+    """words: the words of each record, whichever fields hold them. content: a hash that identical records share.
+    names: a hash of each record's key. sources: a hash of its source. identifiers: hashes, 0 where missing."""
+
+    columns: list[Column]
+    words: Bags
+    content: np.ndarray
+    names: np.ndarray
+    sources: np.ndarray
+    identifiers: list[np.ndarray]
+
+    def __len__(self) -> int:
+        return len(self.content)
+
+
+def encode(schema: Schema, records: Records) -> Table:
+    clean = schema.canonical(records)
+    columns = in_parallel(
+        lambda place: _column(schema, place, clean[place]), range(len(clean)), worthwhile=len(records) > MANY_ROWS
+    )
+    identifiers = [
+        np.where(values.is_null().to_numpy(), np.uint64(0), salted(hash_texts(values.fill_null("")), -1 - place))
+        for place, values in enumerate(schema.identifier_values(records))
+    ]
+    content = np.zeros(len(records), np.uint64)
+    for hashes in [*(np.append(column.hashes, np.uint64(0))[column.codes] for column in columns), *identifiers]:
+        content += hashes
+    sources = hash_texts(records.sources.cast(pl.String))
+    return Table(
+        columns, _all_words(columns, len(records)), mix(content), hash_texts(records.keys), sources, identifiers
+    )
+
+
+def sparse(lengths: np.ndarray, indices: np.ndarray, width: int) -> "csr_array":
+    """A Boolean matrix from the length and the column numbers of each row."""
+    from scipy.sparse import csr_array
+
+    ends = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=ends[1:])
+    matrix = csr_array((np.ones(len(indices), bool), indices, ends), shape=(len(lengths), width))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _column(schema: Schema, place: int, clean: pl.Series) -> Column:
+    field, present = schema.fields[place], clean.drop_nulls()
+    hashes = hash_texts(present)
+    firsts, present_codes = factorise(hashes)
+    values, hashes = present.gather(firsts), salted(hashes[firsts], place + 1)
+    codes = np.full(len(clean), len(values), np.int32)
+    codes[clean.is_not_null().to_numpy()] = present_codes
+
+    wordy, textual = field.name in schema.wordy, field.kind in TEXTUAL
+    words = tokens.words(values, wordy) if textual else Tokens(np.arange(len(values)), hashes)
+    trigrams = None
+    hints = tokens.buckets(field.kind, values)
+    if wordy:
+        holders, found = tokens.trigrams(values)
+        trigrams = Bags.of(Tokens(holders, salted(found, place + 1)), len(values) + 1)
+    if not hints and len(schema.fields) <= FEW_FIELDS:
+        hints = tokens.ends(values)
+    hints = [salted(hint, place + 1) for hint in hints]
+    return Column(field, values, hashes, codes, Bags.of(words, len(values) + 1), trigrams, hints)
+
+
+def _all_words(columns: list[Column], rows: int) -> Bags:
+    hashes = np.concatenate([np.empty(0, np.uint64), *(column.words.hashes for column in columns)])
+    firsts, codes = factorise(hashes)
+    matrix = sparse(np.zeros(rows, np.int32), np.empty(0, np.int32), len(firsts))
+    for column in columns:
+        own, codes = np.split(codes, [len(column.words.hashes)])
+        by_value = column.words.matrix
+        matrix += sparse(np.diff(by_value.indptr), own[by_value.indices], len(firsts))[column.codes]
+    return Bags(matrix, hashes[firsts])
