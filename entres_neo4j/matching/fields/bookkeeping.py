@@ -58,7 +58,7 @@ def is_load_time(column: Column) -> bool:
     if column.kind not in ("date", "event_date") or column.concept == "birth_date":
         return False
     instants = sorted(filter(None, map(clean_date, column.sample)))
-    if not instants or share(instants, lambda instant: "T" in instant) < 0.9:
+    if len(instants) < _FEWEST_ROWS or share(instants, lambda instant: "T" in instant) < 0.9:
         return False
     # Two sources may time one event a little differently, so there only a load of a day or two each is left out.
     brief = len({instant[:10] for instant in instants}) <= 2 * len(column.sources)

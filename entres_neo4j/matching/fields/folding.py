@@ -28,10 +28,12 @@ _TO_WORDS = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lo
 _NOT_KEPT = bytes(byte for byte in range(256) if byte not in _KEPT)
 # Han and Hangul are written without spaces, a syllable to a character.
 _SYLLABLE = re.compile("([\u3400-\u9fff\uac00-\ud7a3])")
+# Transliteration would spell these out as letters.
+_MARKS = re.compile("[™®©℠]")
 
 
 def to_ascii(value: str) -> str:
-    return value if value.isascii() else anyascii(_SYLLABLE.sub(r" \1 ", value))
+    return value if value.isascii() else anyascii(_SYLLABLE.sub(r" \1 ", _MARKS.sub("", value)))
 
 
 def words_of(value: str) -> list[str]:

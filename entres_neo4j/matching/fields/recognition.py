@@ -10,7 +10,7 @@ from entres_neo4j.matching.fields.companies import without_legal_form
 from entres_neo4j.matching.fields.coordinates import clean_point
 from entres_neo4j.matching.fields.dates import clean_date
 from entres_neo4j.matching.fields.durations import stated_seconds
-from entres_neo4j.matching.fields.folding import compact, to_ascii, words_of
+from entres_neo4j.matching.fields.folding import compact, words_of
 from entres_neo4j.matching.fields.nicknames import given_names
 from entres_neo4j.matching.fields.people import TITLES, clean_gender
 from entres_neo4j.matching.fields.texts import LIST_SEPARATOR
@@ -19,12 +19,16 @@ from entres_neo4j.matching.fields.texts import LIST_SEPARATOR
 _MOST = 0.7
 # Dates that lie within this many years are of events, where nearness counts; the others, like births, have typos.
 _EVENT_YEARS = 5
-_FEWEST_NAMES = 25
+# In fewer distinct values, a pattern can be chance.
+_FEWEST_NAMES = _FEWEST_SERIALS = 25
 
 _EMAIL = re.compile(r"[^@]+@[^@\s]+\.[^@\s]+").fullmatch
 _URL = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.(?:com|org|net|edu|gov|io|[a-z]{2})(?:/\S*)?", re.I).fullmatch
 _POINT = re.compile(r"(?:point ?)?[(\[]?-?\d+\.\d{3,}[ ,;NS]+-?\d+\.\d{3,}[ EW]*[)\]]?|.*°.*°.*", re.I).fullmatch
-_NUMERIC = re.compile(r"[-+(]?(?:[^\w\s]|[A-Z]{3})? ?-?\d[\d.,' ]*(?:[^\w\s]|[A-Z]{3}|kg|km|cm|mm|lbs?|g|m)?").fullmatch
+_CURRENCY = r"(?:[A-Z]{0,2}[^\w\s.,]|[A-Z]{3} |Rs\.?)"
+_UNIT = r"(?:[^\w\s]|[A-Z]{3}|zł|kr|Kč|руб|円|元|kg|km|cm|mm|lbs?|g|m)"
+_FIGURES = r"(?:\d+|\d{1,3}(?:[.,'\s]\d{2,3})*[.,'\s]\d{3})(?:[.,]\d+)?"
+_NUMERIC = re.compile(rf"[-+(]?{_CURRENCY}?\s?-?{_FIGURES}\s?{_UNIT}?").fullmatch
 _INTEGER = re.compile(r"-?\d+(?:\.0)?").fullmatch
 _YEAR = re.compile(r"\W*(?:(?:1[5-9]|20)\d\d(?:\.0|[a-z])?|'\d\d)\W*").fullmatch
 _PHONE = re.compile(r"\+?\(?\+?\d[\d\s()./-]{5,20}\d(?: ?(?:x|ext\.?) ?\d+)?", re.I).fullmatch
@@ -32,7 +36,7 @@ _PHONE_LAYOUT = re.compile(r"(?s)[+(].*|0\d+[ ./-].*|(?:1[ .-])?\d{3}[ ./-]+\d{3
 _POSTCODE = re.compile(
     r"[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d|\d{5}-\d{4}|\d{4} [a-z]{2}", re.I
 ).fullmatch
-_CODE = re.compile(r"(?=.*\d)[\w./#-]+(?: [\d./-]+)*").fullmatch
+_CODE = re.compile(r"(?=.*\d)[\w./#-]+(?: [\d./-]+)*|[A-Z]{2}\d\d(?: \w{1,4}){3,}").fullmatch
 _ORGANISATION_WORDS = frozenset(
     words_of("""
         university institute college school academy hospital bank group holdings association foundation center centre
@@ -40,6 +44,7 @@ _ORGANISATION_WORDS = frozenset(
     """)
 )
 _NAME_KINDS = {"given_name": "given_name", "middle_name": "given_name", "surname": "surname"}
+_PATRONYMICS = ("ovich", "evich", "ovna", "evna")
 _PLACES = frozenset({"city", "place", "state", "country"})
 
 
@@ -93,16 +98,15 @@ def _with_digits(values: Sequence[str], concept: str) -> str | None:
         return "year"
     if phone_like and share(values, _PHONE_LAYOUT) >= 0.5:
         return "phone"
-    texts = [to_ascii(value) for value in values]
-    numeric, timed = share(texts, _NUMERIC), share(texts, stated_seconds)
-    if timed >= 0.1 and share(texts, lambda text: _NUMERIC(text) or stated_seconds(text)) >= _MOST:
+    numeric, timed = share(values, _NUMERIC), share(values, stated_seconds)
+    if timed >= 0.1 and share(values, lambda text: _NUMERIC(text) or stated_seconds(text)) >= _MOST:
         return "duration"
     if numeric >= _MOST:
-        return _of_numbers(texts, concept)
-    if share(texts, _CODE) >= _MOST:
-        shapes = Counter(re.sub(r"\d", "0", re.sub("[a-z]", "a", compact(text))) for text in texts)
-        varied = shapes.most_common(1)[0][1] < len(texts) / 4 and len({len(shape) for shape in shapes}) > 3
-        lettered = share(texts, lambda text: text[0].isalpha()) >= _MOST
+        return _of_numbers(values, concept)
+    if share(values, _CODE) >= _MOST:
+        shapes = Counter(re.sub(r"\d", "0", re.sub("[a-z]", "a", compact(text))) for text in values)
+        varied = shapes.most_common(1)[0][1] < len(values) / 4 and len({len(shape) for shape in shapes}) > 3
+        lettered = share(values, lambda text: text[0].isalpha()) >= _MOST
         return "model_number" if concept == "model_number" or (varied and lettered) else "code"
     return None
 
@@ -117,11 +121,15 @@ def _of_numbers(values: Sequence[str], concept: str) -> str:
         return "integer"
     # Identifiers have one length; quantities spread over several.
     usual = Counter(lengths).most_common(1)[0][1] / len(lengths)
-    return "code" if usual >= _MOST or median(lengths) > 8 or share(values, _INTEGER) < _MOST else "amount"
+    numbers = [int(value.removesuffix(".0")) for value in values if _INTEGER(value)]
+    # Serial numbers, as in a sample of a long table's row numbers, fill their range evenly.
+    serial = len(set(numbers)) == len(numbers) >= _FEWEST_SERIALS and median(numbers) > 0.4 * max(numbers)
+    return "code" if serial or usual >= _MOST or median(lengths) > 8 or share(values, _INTEGER) < _MOST else "amount"
 
 
 def _is_person(words: Sequence[str]) -> bool:
     known = words[0] in given_names() or words[0] in TITLES or words[-1] in given_names()
+    known = known or words[-1].endswith(_PATRONYMICS)
     return 2 <= len(words) <= 5 and known and "".join(words).isalpha()
 
 
@@ -144,7 +152,9 @@ def _of_words(values: Sequence[str], concept: str) -> str:
     worded = [words for value in values if (words := words_of(value))]
     length = fmean(map(len, worded))
     genders = Counter(map(clean_gender, values))
-    if (genders["m"] + genders["f"] >= 0.9 * len(values) and genders["f"]) or (concept == "gender" and length < 2):
+    if (genders["m"] + genders["f"] >= 0.9 * len(values) and genders["f"] and genders["m"]) or (
+        concept == "gender" and length < 2
+    ):
         return "gender"
     if share(worded, _is_street) >= 0.4 or (concept == "address" and share(worded, _is_street) >= 0.1):
         return "address"
@@ -158,7 +168,9 @@ def _of_words(values: Sequence[str], concept: str) -> str:
     if concept in _NAME_KINDS and people < 0.5:
         return _NAME_KINDS[concept]
     firms = share(worded, lambda words: without_legal_form(words) != words or _ORGANISATION_WORDS.intersection(words))
-    if length <= 6 and (firms >= 0.25 or concept == "company"):
+    # Long values that end in a legal form are still names; those that mention a university may be whole addresses.
+    incorporated = share(worded, lambda words: without_legal_form(words) != words) >= 0.5
+    if incorporated or (length <= 6 and (firms >= 0.25 or concept == "company")):
         return "company"
     if length <= 4.5 and (people >= 0.35 or (concept == "person" and length > 1.5)):
         return "given_name" if concept == "given_name" else "person"
