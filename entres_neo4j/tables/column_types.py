@@ -26,6 +26,8 @@ DataType = Any  # Polars gives a type as a class or as an instance
 def to_text(column: pl.Series) -> tuple[pl.Series, str | None]:
     """The column as text, and the tag with which `restored` gives it back."""
     dtype = column.dtype
+    if isinstance(dtype, pl.BaseExtension):
+        return to_text(_apply(column, _CELL.ext.storage()).alias(column.name))
     if dtype in _TEXT_TYPES:
         return column if dtype == pl.String else column.cast(pl.String), None
     if dtype.is_integer() or dtype == pl.Boolean:
@@ -54,7 +56,7 @@ def restored(text: pl.Series, tag: str | None) -> pl.Series:
         typed = typed.cast(dtype).alias(text.name)
     except (pl.exceptions.PolarsError, ValueError, TypeError):
         return text
-    return typed if to_text(typed)[0].replace("", None).equals(text) else text
+    return typed if to_text(typed)[0].alias("cell").replace("", None).equals(text) else text
 
 
 def plain_text(column: pl.Series, tag: str | None) -> pl.Series:
@@ -74,7 +76,7 @@ def to_pandas(frame: pl.DataFrame, types: Mapping[str, str]) -> "pd.DataFrame":
     import pandas as pd
 
     def converted(column: pl.Series) -> pd.Series:
-        typed = restored(column, types.get(column.name))
+        typed = restored(column, types.get(column.name)).alias("cell")
         if types.get(column.name) == JSON and typed.dtype == pl.String:
             values = [json.loads(cell) if cell and json_text.is_json(cell) else cell for cell in column]
             return pd.Series(values, dtype=object)
@@ -126,6 +128,8 @@ def _apply(column: pl.Series, change: pl.Expr) -> pl.Series:
 
 
 def _leaf_text(value: pl.Expr, dtype: DataType) -> pl.Expr:
+    if isinstance(dtype, pl.BaseExtension):
+        return _leaf_text(value.ext.storage(), dtype.ext_storage())
     if dtype.is_float():  # pandas turns whole numbers into floats as soon as one is missing
         return value.cast(pl.String).str.strip_suffix(".0")
     if dtype == pl.Datetime:  # and keeps dates as midnights
@@ -160,12 +164,16 @@ def _json_holds(dtype: DataType) -> bool:
     return dtype.is_integer() or dtype.is_float() or dtype in (pl.Boolean, pl.String, pl.Null)
 
 
+def _item_dtype(dtype: DataType) -> DataType:
+    return pl.Struct({"key": dtype.key, "value": dtype.value}) if dtype == pl.Map else dtype.inner
+
+
 def _json_dtype(dtype: DataType) -> DataType:
     """A nested type with text in place of each part that JSON cannot hold."""
     if dtype == pl.Struct:
         return pl.Struct({field.name: _json_dtype(field.dtype) for field in dtype.fields})
     if dtype.is_nested():
-        return pl.List(_json_dtype(dtype.inner))
+        return pl.List(_json_dtype(_item_dtype(dtype)))
     return dtype if _json_holds(dtype) else pl.String()
 
 
@@ -174,9 +182,13 @@ def _at_leaves(value: pl.Expr, dtype: DataType, change: Callable[[pl.Expr, DataT
     if _json_dtype(dtype) == dtype:
         return value
     if dtype == pl.Struct:
-        parts = [_at_leaves(value.struct[at], f.dtype, change).alias(f.name) for at, f in enumerate(dtype.fields)]
-        return pl.when(value.is_not_null()).then(pl.struct(parts))
+        numbers = [str(at) for at in range(len(dtype.fields))]  # a field's own name could be taken for a pattern
+        numbered = value.struct.rename_fields(numbers).struct
+        parts = {at: _at_leaves(numbered[at], f.dtype, change) for at, f in zip(numbers, dtype.fields, strict=True)}
+        changed = pl.struct(part.alias(at) for at, part in parts.items())
+        return pl.when(value.is_not_null()).then(changed.struct.rename_fields([f.name for f in dtype.fields]))
     if dtype.is_nested():
-        items = value.arr.to_list() if dtype == pl.Array and change is _leaf_text else value
-        return items.list.eval(_at_leaves(pl.element(), dtype.inner, change))
+        if change is _leaf_text and dtype != pl.List:
+            value = value.map.entries() if dtype == pl.Map else value.arr.to_list()
+        return value.list.eval(_at_leaves(pl.element(), _item_dtype(dtype), change))
     return change(value, dtype)

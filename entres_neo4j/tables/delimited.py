@@ -9,7 +9,7 @@ from itertools import islice
 import polars as pl
 
 from entres_neo4j.errors import InputError
-from entres_neo4j.tables.grid import TOP_ROWS, filled_rows, find_header, is_filled, used_columns
+from entres_neo4j.tables.grid import TOP_ROWS, filled_rows, find_header, is_filled, totals_note, used_columns
 from entres_neo4j.tables.limits import MAX_CELL_BYTES, check_width
 from entres_neo4j.tables.table import Table, make_table
 
@@ -43,7 +43,7 @@ def read_delimited(utf8: bytes, name: str, delimiter: str | None) -> Table:
         [header[at] for at in used],
         [columns[at] for at in used],
         place=lambda row: f"line {next(islice(body(), rows[row], None))[0]}",
-        notes=notes,
+        notes=notes + totals_note(columns, name),
     )
 
 
@@ -57,9 +57,12 @@ def _chosen(delimiter: str) -> str:
 def _detected(utf8: bytes) -> str:
     from clevercsv import Detector
 
-    sample = utf8[:SAMPLE_BYTES].decode(errors="ignore")
-    dialect = Detector().detect(sample, delimiters=list(DELIMITERS))
-    return (dialect and dialect.delimiter) or ","
+    sample = utf8[:SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore").lstrip("\r\n")
+    # Lists inside cells can look more regular than the table, so the first line narrows the choice unless it is prose.
+    first_line = re.sub(r'"[^"]*"|[,;] ', "", re.split(r"[\r\n]", sample, maxsplit=1)[0])
+    candidates = [mark for mark in DELIMITERS if mark in first_line] or list(DELIMITERS)
+    dialect = Detector().detect(sample, delimiters=candidates)
+    return (dialect and dialect.delimiter) or candidates[0]
 
 
 def _rows(utf8: bytes, name: str, separator: str) -> Iterator[Line]:
@@ -90,7 +93,7 @@ def _read_regular(utf8: bytes, separator: str, width: int) -> list[pl.Series] | 
         if not pl.Series([utf8]).cast(pl.String).str.contains(rf"\A{row}(?:\r?\n(?:{row})?)*\z").item():
             return None
         return pl.read_csv(utf8, has_header=False, separator=separator, infer_schema=False).slice(1).get_columns()
-    except (pl.exceptions.PolarsError, ValueError):  # such as a delimiter of several bytes
+    except (pl.exceptions.PolarsError, ValueError, OSError):  # a delimiter of several bytes, or a start like zlib's
         return None
 
 

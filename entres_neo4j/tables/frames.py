@@ -41,7 +41,7 @@ def _from_pandas(column: "pd.Series") -> pl.Series | list[Any]:
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         return pl.Series(column.to_numpy(), nan_to_null=True)
     if isinstance(dtype, pd.ArrowDtype) or (dtype.kind in "biufmM" and not isinstance(dtype, pd.SparseDtype)):
-        return pl.from_pandas(column.rename("cell"))
+        return pl.Series("cell", column)
     values = column.to_numpy(dtype=object, na_value=None).tolist()
     if isinstance(dtype, pd.StringDtype):
         return values

@@ -9,6 +9,7 @@ from entres_neo4j.errors import InputError
 
 TOP_ROWS = 50  # titles and export details above a header take far fewer
 _EMAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(\.[\w-]+)+")
+_TOTALS = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 Row = Sequence[str | None]
 
@@ -24,13 +25,16 @@ def find_header(top: Sequence[Row], name: str, place: Callable[[int], str]) -> t
     if not used:
         raise InputError(f"{name} is empty. It needs a row of column names, then a row for each record.")
     width = max(counts)
-    header = next(row for row in used if counts[row] > width / 2)
+    # A full line that runs straight into a wider one is a header over a ragged row, not a title.
+    runs_on = 1 < counts[used[0]] == len(top[used[0]]) and used[-1] - used[0] == len(used) - 1
+    header = used[0] if runs_on else next(row for row in used if counts[row] > width / 2)
     above = [row for row in used if row < header]
     set_apart = bool(above) and above[-1] < header - 1
-    if above and not set_apart:
-        if width == 2 and not is_filled(top[used[0]][0]):  # a lone column beside pandas' nameless index
-            header, above = used[0], []
-        elif width == 2 or counts[above[-1]] > 1 or sum(map(_is_number, top[header])):
+    if above and not set_apart and width == 2 and not is_filled(top[used[0]][0]):
+        header, above = used[0], []  # a lone column beside pandas' nameless index
+    if above:
+        like_title = set_apart or (width > 2 and counts[above[-1]] == 1)
+        if not like_title or any(map(_is_number, top[header])):
             raise InputError(
                 f"{name}, {place(above[-1])} fills {counts[above[-1]]} of the {counts[header]} cells of "
                 f"{place(header)}, so the header is unclear. Name every column, or delete what stands above the names."
@@ -57,6 +61,14 @@ def filled_rows(columns: Sequence[pl.Series]) -> pl.Series:
 def used_columns(header: Row, columns: Sequence[pl.Series]) -> list[int]:
     """Positions of the columns with a name or a value."""
     return [at for at, column in enumerate(columns) if is_filled(header[at]) or len(filled_rows([column]))]
+
+
+def totals_note(columns: Sequence[pl.Series], name: str) -> list[str]:
+    """Tells of a last row that looks like totals. It stays a record, as a company may be called Total."""
+    last = [column[-1].strip() for column in columns if len(column) and is_filled(column[-1])]
+    if last and _TOTALS.fullmatch(last[0]):
+        return [f"{name}: the last row starts with {last[0]!r} and was read as a record. Delete it if it is none."]
+    return []
 
 
 def _is_number(cell: str | None) -> bool:

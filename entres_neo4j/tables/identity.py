@@ -52,7 +52,7 @@ def identify(
 
     headers = _result_headers(table.frame.columns)
     others = [column for column in table.frame if column.name not in (id_header, source_header)]
-    values = pl.DataFrame([column.alias(headers[column.name]) for column in others], height=table.frame.height)
+    values = pl.DataFrame([column.alias(headers[column.name]) for column in others] or None, height=table.frame.height)
     not_evidence = [name for name in values.columns if _EARLIER_RESULT.fullmatch(_folded(name))]
     if source_header:
         sources = _naming_column(table, source_header).fill_null("")

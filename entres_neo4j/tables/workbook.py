@@ -4,13 +4,14 @@ import datetime as dt
 import io
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import IO, TYPE_CHECKING, Any
 
 import polars as pl
 
 from entres_neo4j.errors import InputError, suggestion
 from entres_neo4j.tables.column_types import plain_text, restored
-from entres_neo4j.tables.grid import TOP_ROWS, find_header, is_filled, used_columns
+from entres_neo4j.tables.grid import TOP_ROWS, find_header, is_filled, totals_note, used_columns
 from entres_neo4j.tables.limits import check_width
 from entres_neo4j.tables.objects import as_text, column_of
 from entres_neo4j.tables.table import Table, make_table
@@ -29,7 +30,8 @@ def read_workbook(data: bytes, name: str, sheet: str | int | None) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook, CellError
 
     try:
-        chosen = _sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), name, sheet)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        chosen = _sheet(book, name, sheet)
         check_width(chosen.width, name)
         cells = chosen.to_python(preserve_errors=True, empty_as_none=True)
     except CalamineError as error:
@@ -48,6 +50,9 @@ def read_workbook(data: bytes, name: str, sheet: str | int | None) -> Table:
     header = [cell or "" for cell in top[position]]
     columns, tags = zip(*(_column([grid[row][at] for row in rows]) for at in range(len(header))), strict=True)
     used = used_columns(header, columns)
+    notes += totals_note(columns, name)
+    if sheet is None and len(book.sheet_names) > 1:
+        notes.append(f"{name}: the sheet {chosen.name!r} was read; --sheet chooses another.")
     return make_table(
         name, [header[at] for at in used], [columns[at] for at in used], [tags[at] for at in used], place, notes
     )
@@ -71,22 +76,24 @@ def _sheet(book: "CalamineWorkbook", name: str, wanted: str | int | None) -> "Ca
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
     names = book.sheet_names
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted is None:
         shown = [
-            book.get_sheet_by_name(sheet.name)
+            load(sheet.name)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
-        filled = [sheet for sheet in shown if sheet.height]
+        # Beside a table, a sheet of one column is a cover or a list of choices.
+        filled = [sheet for sheet in shown if sheet.width > 1] or [sheet for sheet in shown if sheet.height]
         if len(filled) > 1:
             listed = ", ".join(repr(sheet.name) for sheet in filled)
             raise InputError(f"{name} has several sheets with data: {listed}. Choose one with --sheet.")
-        return filled[0] if filled else book.get_sheet_by_index(0)
+        return filled[0] if filled else load(names[0])
     known = {str(number): sheet for number, sheet in enumerate(names, 1)} | {sheet.casefold(): sheet for sheet in names}
     if str(wanted).casefold() not in known:
         listed = ", ".join(map(repr, names))
         raise InputError(f"{name} has no sheet {wanted!r}, only {listed}.{suggestion(str(wanted), names)}")
-    return book.get_sheet_by_name(known[str(wanted).casefold()])
+    return load(known[str(wanted).casefold()])
 
 
 def write_workbook(frame: pl.DataFrame, types: Mapping[str, str], file: IO[bytes]) -> None:
