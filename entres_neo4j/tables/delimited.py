@@ -58,6 +58,7 @@ def _detected(utf8: bytes) -> str:
     from clevercsv import Detector
 
     sample = utf8[:SAMPLE_BYTES].replace(b"\0", b"").decode(errors="ignore").lstrip("\r\n")
+    sample = re.sub(r'[^,;\t|"\r\n]{40,}', "text", sample)  # the detector's patterns are slow on long values
     # Lists inside cells can look more regular than the table, so the first line narrows the choice unless it is prose.
     first_line = re.sub(r'"[^"]*"|[,;] ', "", re.split(r"[\r\n]", sample, maxsplit=1)[0])
     candidates = [mark for mark in DELIMITERS if mark in first_line] or list(DELIMITERS)

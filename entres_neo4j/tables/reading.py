@@ -47,7 +47,7 @@ def read_table(
     path = None if str(input) == STANDARD_STREAM else Path(os.path.abspath(Path(input).expanduser()))  # noqa: PTH100
     name = storable(path.name) if path else "stdin"
     kind = named_format(name, format)
-    data = _unpacked(_file_bytes(path, str(input)) if path else _piped_bytes(), name)
+    data = input_bytes(path, str(input), name)
     if not data:
         raise InputError(f"{name} is empty. Check the export that made it.")
     kind = kind if format else kind or _BINARY_STARTS.get(data[:4])
@@ -63,6 +63,11 @@ def read_table(
             table = read_delimited(utf8, name, delimiter)
         table = replace(table, notes=(*notes, *table.notes))
     return replace(table, path=path)
+
+
+def input_bytes(path: Path | None, typed: str, name: str) -> bytes:
+    """The content of a file, or with no path of standard input, unpacked if it is gzip."""
+    return _unpacked(_file_bytes(path, typed) if path else _piped_bytes(), name)
 
 
 def _piped_bytes() -> bytes:
