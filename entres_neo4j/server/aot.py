@@ -23,7 +23,7 @@ from entres_neo4j.server.release import release_named
 
 TRAINING_QUERIES = Path(__file__).with_name("training.cypher")
 TRAINING_MEMORY = Memory(heap_mb=512, page_cache_mb=32)
-TRAINING_ROWS = 500  # enough calls for Java to note which methods are hot
+TRAINING_ROWS = 500  # enough to fill more than one page of each store and index
 LEAST_MACHINE_MB = 3000  # below this, a second JVM could get the first one killed
 LEAST_FREE_BYTES = 1024 * MB  # the recording and the cache, without taking the last of the disk
 HEAD_START_SECONDS = 120  # the command that started the server has the cores to itself for so long
@@ -52,7 +52,7 @@ def _build(jvm: Jvm, instance: Instance) -> None:
         spawn_module("watchdog", [instance.folder, server.pid, ABANDONED_SECONDS], instance.folder / "watchdog.log")
         if not lifecycle.await_start(instance, server):
             raise lifecycle.failure(instance)
-        _train(instance.address(instance.state()))
+        train(instance.address(instance.state()))
         server.terminate()
         server.wait()
         flags = ["-XX:AOTMode=create", f"-XX:AOTConfiguration={recording}", f"-XX:AOTCache={draft}"]
@@ -67,7 +67,7 @@ def _build(jvm: Jvm, instance: Instance) -> None:
         _discard(instance)
 
 
-def _train(address: Address) -> None:
+def train(address: Address) -> None:
     from neo4j import GraphDatabase
 
     rows = [
@@ -75,7 +75,9 @@ def _train(address: Address) -> None:
         for n in range(TRAINING_ROWS)
     ]
     login = (address.username, address.password)
-    with GraphDatabase.driver(address.uri, auth=login, telemetry_disabled=True) as driver:
+    with GraphDatabase.driver(
+        address.uri, auth=login, telemetry_disabled=True, notifications_min_severity="OFF"
+    ) as driver:
         for query in TRAINING_QUERIES.read_text(encoding="utf-8").split(";\n")[:-1]:
             driver.execute_query(query, rows=rows)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 THREADS = 8  # most jars are small, so latency counts for more than bandwidth
 TIMEOUT_SECONDS = (10, 30)  # to connect, and between bytes
 ATTEMPTS = 3  # in a row that bring nothing new
+PAUSE_SECONDS = 0.5
 CHUNK_BYTES = 2**16
 MIRROR_FIX = "set ENTRES_MAVEN_MIRROR to another Maven repository, or NEO4J_URI to a server of your own"
 
@@ -132,7 +133,7 @@ class _Downloader:
                         f"Cannot fetch Neo4j from {self.shown_repository}: {_cause(error, jar)}. "
                         f"The first start needs the network: try again (the download resumes), {MIRROR_FIX}."
                     ) from None
-                self.abandoned.wait(failures / 2)
+                self.abandoned.wait(failures * PAUSE_SECONDS)
 
     def _receive(self, jar: Jar, partial: Path) -> None:
         have = _size(partial)

@@ -22,6 +22,9 @@ FLAGS = (
     "--sun-misc-unsafe-memory-access=allow",
     # The default collector's barriers and background threads take cores that the queries need.
     "-XX:+UseParallelGC",
+    # Less inlining: on few cores the compiler otherwise takes about half the time of a new server's first bulk load.
+    "-XX:FreqInlineSize=100",
+    "-XX:InlineSmallCode=1000",
     # A server that has run out of heap is of no use, and the next command starts a sound one.
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
@@ -57,7 +60,8 @@ class Jvm:
         return self.folder / f"{hashlib.sha256(identity.encode()).hexdigest()[:16]}.aot"
 
     def aot_flags(self) -> list[str]:
-        return [f"-XX:AOTCache={self.aot_cache.name}"] if self.aot_cache.exists() else []
+        # Only the classes are wanted: code compiled from the training run's profiles writes much more slowly.
+        return [f"-XX:AOTCache={self.aot_cache.name}", "-XX:-AOTReplayTraining"] if self.aot_cache.exists() else []
 
     def spawn(self, arguments: Sequence[str], home: Path, log: Path, detached: bool = True) -> "Popen[bytes]":
         # Bare file names keep the class path within Windows's limit, and the same wherever the cache is.

@@ -23,6 +23,7 @@ PORTS = range(20000, 32000)
 PORT_ATTEMPTS = 100  # so many refusals mean that listening is forbidden
 LEAST_FREE_BYTES = 32 * MB  # an empty store, its logs, and a small job
 START_SECONDS = 600  # recovery replays up to a checkpoint interval of bulk writes
+PAUSE_SECONDS = 60  # longer than any garbage collection
 STOP_SECONDS = 120  # the last checkpoint writes out the page cache
 RELEASE_SECONDS = 3  # a dead process holds its ports and file locks until its memory is freed
 
@@ -65,7 +66,7 @@ def await_start(instance: Instance, child: "Popen[bytes] | None" = None) -> bool
     def serving() -> bool:
         return (state.ready or " Started." in _log_text(instance)) and instance.answers(state)
 
-    if not wait_until(lambda: serving() or ended(), START_SECONDS):
+    if not wait_until(lambda: serving() or ended(), PAUSE_SECONDS if state.ready else START_SECONDS):
         raise ServerError(f"The local Neo4j does not answer. See {instance.log}, run `entres db stop` and try again.")
     return not ended()
 
@@ -92,7 +93,9 @@ def halt(instance: Instance, pid: int) -> None:
     state = instance.state()
     with suppress(OSError):  # a full disk must not keep the server running
         instance.update(ready=False)
-    for signal in (psutil.Process.terminate, psutil.Process.kill):
+    # An orderly stop would write parts of a store back into a folder that the user has deleted.
+    gentle = [psutil.Process.terminate] if (instance.folder / "conf").exists() else []
+    for signal in (*gentle, psutil.Process.kill):
         if instance.is_served_by(pid):
             with suppress(psutil.NoSuchProcess):
                 signal(psutil.Process(pid))
@@ -107,7 +110,7 @@ def _set_password(instance: Instance, jvm: Jvm) -> None:
     arguments = instance.folder / "arguments"  # Java reads them from the file, so the process list shows no password
     write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
     try:
-        flags = ["-Xmx256m", "-XX:TieredStopAtLevel=1", *jvm.aot_flags()]
+        flags = ["-Xmx256m", "-XX:TieredStopAtLevel=1"]  # a short job, done before the optimising compiler would pay
         failed = jvm.spawn([*flags, f"@{arguments}"], instance.folder, instance.log, detached=False).wait()
     finally:
         arguments.unlink()

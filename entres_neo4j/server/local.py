@@ -98,13 +98,18 @@ class LocalServer:
         jvm = Jvm(self._release, Path(self._cache or cache_folder()).resolve())
         fetch(jvm.jars, jvm.folder, progress)
 
-        def attempt() -> bool:
-            server = lifecycle.launch(instance, jvm, memory, jvm.aot_flags())
+        def attempt(flags: list[str]) -> bool:
+            server = lifecycle.launch(instance, jvm, memory, flags)
             spawn_module("watchdog", [instance.folder, server.pid, idle_seconds], instance.folder / "watchdog.log")
             return lifecycle.await_start(instance, server)
 
         with progress.task("Starting Neo4j"):
-            if not (attempt() or (lifecycle.lost_a_port(instance) and attempt())):
-                raise lifecycle.failure(instance)
+            if not attempt(jvm.aot_flags()):
+                # Two causes can be cured: a port that another program has just taken, and a damaged AOT cache.
+                lost_a_port = lifecycle.lost_a_port(instance)
+                if not ((lost_a_port or jvm.aot_cache.exists()) and attempt([])):
+                    raise lifecycle.failure(instance)
+                if not lost_a_port:
+                    jvm.aot_cache.unlink(missing_ok=True)
         if not jvm.aot_cache.exists():
             spawn_module("aot", [self._release.name, jvm.cache, os.getpid()], instance.folder / "aot.log")

@@ -26,6 +26,8 @@ def server_memory(machine_mb: int) -> Memory:
         int(positive_number("ENTRES_HEAP_MB") or heap),
         int(positive_number("ENTRES_PAGE_CACHE_MB") or machine_mb // 8),
     )
+    if memory.heap_mb < LEAST_HEAP_MB:
+        raise InputError(f"Neo4j needs {LEAST_HEAP_MB} MB of heap or more. Raise ENTRES_HEAP_MB.")
     if sum(memory) > machine_mb:
         raise InputError(
             f"Neo4j's heap and page cache would take {sum(memory)} MB of this machine's {machine_mb} MB. "

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from entres_neo4j.errors import InputError
 
 CURRENT = "current"
+QUIET_PERIOD = "internal.dbms.bolt.netty_server_shutdown_quiet_period"  # by default a stop waits 10 s for nothing
 LISTS = Path(__file__).with_name("releases")
 
 
@@ -43,9 +44,14 @@ RELEASES = {
     CURRENT: Release(
         CURRENT,
         "org.neo4j.server.Neo4jCommunity",
-        {"dbms.fleet_manager.enabled": "false", "server.fleet_discovery.enabled": "false"},
+        {
+            "dbms.fleet_manager.enabled": "false",
+            "server.fleet_discovery.enabled": "false",
+            "server.http.x_forward.enabled": "false",
+            f"{QUIET_PERIOD}_duration": "0s",
+        },
     ),
-    "5.26": Release("5.26", "org.neo4j.server.CommunityEntryPoint", {}),
+    "5.26": Release("5.26", "org.neo4j.server.CommunityEntryPoint", {QUIET_PERIOD: "0"}),
 }
 
 

@@ -4,7 +4,8 @@ import base64
 import json
 import sys
 import time
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
@@ -60,18 +61,18 @@ def watch(instance: Instance, pid: int, idle_seconds: float) -> None:
         if instance.state().keep or visitors.seen():
             last_use = time.monotonic()
         elif time.monotonic() - last_use >= idle_seconds:
-            _stop_unless_visited(instance, pid, visitors)
+            stop_unless_visited(instance, pid, visitors.seen)
             last_use = time.monotonic()
     if instance.is_served_by(pid):  # its folder was deleted, and with it the password
         halt(instance, pid)
 
 
-def _stop_unless_visited(instance: Instance, pid: int, visitors: Visitors) -> None:
-    with exclusive(instance.folder, "ENTRES_HOME", QUIET):
+def stop_unless_visited(instance: Instance, pid: int, seen: Callable[[], bool]) -> None:
+    with suppress(ServerError), exclusive(instance.folder, "ENTRES_HOME", QUIET):  # on a full disk, try later
         if not instance.is_served_by(pid):
             return
         # From here on commands wait for the lock, so none can slip in after the last look.
-        if instance.update(ready=False).keep or visitors.seen():
+        if instance.update(ready=False).keep or seen():
             instance.update(ready=True)
         else:
             halt(instance, pid)
