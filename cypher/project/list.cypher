@@ -1,0 +1,4 @@
+// Every project in the database, without waiting for its writers.
+MATCH (p:EntresProject)
+RETURN p{.name, .serial, .state} AS project
+ORDER BY p.name

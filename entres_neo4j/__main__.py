@@ -1,0 +1,3 @@
+from entres_neo4j.cli import main
+
+main()

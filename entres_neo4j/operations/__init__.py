@@ -1,0 +1,1 @@
+"""What each command does within a turn on a project. `Resolver` is the way in."""

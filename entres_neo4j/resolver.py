@@ -1,0 +1,282 @@
+"""The Python API: a method for each command."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any, Self, TypeVar, Unpack
+
+import polars as pl
+
+from entres_neo4j import options as given
+from entres_neo4j import project_names, tables
+from entres_neo4j.errors import InputError, suggestion
+from entres_neo4j.graph import journal, records, resolution
+from entres_neo4j.graph.database import Database
+from entres_neo4j.graph.project import Project, take_turn
+from entres_neo4j.graph.state import RULES
+from entres_neo4j.operations import deciding, evaluation, history, inputs, inspection, loading, results, scoring
+from entres_neo4j.operations.deciding import Wish
+from entres_neo4j.options import Data, FilePath, LoadOptions, ModelOptions
+from entres_neo4j.progress import QUIET, Progress
+from entres_neo4j.server import Address, locate
+
+Frame = TypeVar("Frame")
+Summary = dict[str, Any]
+
+
+class Resolver:
+    """One project in Neo4j. Use it as a context manager.
+
+    With no name, the project is `ENTRES_PROJECT`, or the one last used in this folder; `run` picks one by its inputs.
+    A method that returns a table gives a pandas frame, or with `polars=True` a Polars one, or with `out` writes a file.
+    """
+
+    def __init__(self, project: str | None = None, *, address: Address | None = None, progress: Progress = QUIET):
+        self.project = project_names.chosen(project)
+        self.progress = progress
+        self._is_named = self.project is not None
+        self._address = address
+        self._database: Database | None = None
+        self._cache: dict[str, Any] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def run(
+        self,
+        *data: Data,
+        out: FilePath | None = None,
+        raw: bool = False,
+        polars: bool = False,
+        **options: Unpack[LoadOptions],
+    ) -> Any:
+        """Loads and resolves the tables, and gives their rows with `entity_id`; with `out`, a summary.
+
+        Records that an earlier run took from the same path, and that are gone from it, are removed.
+        """
+        if out is not None:
+            tables.check_output(str(out), data)
+        read = self._read(data, options)
+        self.name_after(
+            [str(table.path or blake2b(table.frame.write_json().encode()).hexdigest()[:8]) for table in read]
+        )
+        with self.turn(creating="rows") as project:
+            prepared, loaded = self._load(project, read, options, follow=True)
+            resolved = resolution.resolve(project)
+        rows = results.with_entities(loaded.records, resolved)
+        result = self.deliver(results.result([each.layout for each in prepared], rows), out, raw=raw, polars=polars)
+        if out is None:
+            return result
+        return {"project": self.project, "records": len(rows), "entities": rows["_entity"].n_unique(), **loaded.summary}
+
+    def load(self, *data: Data, replace: bool = False, **options: Unpack[LoadOptions]) -> Summary:
+        """Adds new records, updates changed ones and skips the rest. `replace` also removes what their sources lack."""
+        read = self._read(data, options)
+        with self.turn(creating="rows") as project:
+            return {"project": self.project, **self._load(project, read, options, replace=replace)[1].summary}
+
+    def resolve(self, *, full: bool = False, tolerance: float | None = None, rule: str | None = None) -> Summary:
+        """Resolves what has changed, or with `full` everything. `tolerance` and `rule` are stored with the project."""
+        if rule not in (None, *RULES):
+            raise InputError(f"The rule is {' or '.join(RULES)}, not {rule!r}.{suggestion(str(rule), RULES)}")
+        if tolerance is not None and not tolerance >= 0:
+            raise InputError(f"The tolerance is a number of bits, 0 or more, or inf; not {tolerance}.")
+        with self.turn(resolved=False) as project:
+            state = project.state
+            if full or rule not in (None, state.rule) or tolerance not in (None, state.chosen_tolerance):
+                state.rule = rule or state.rule
+                state.chosen_tolerance = state.chosen_tolerance if tolerance is None else float(tolerance)
+                journal.commit(project, resolution.queue_everything(project))
+            return self._resolved(project)
+
+    def export(self, out: FilePath | None = None, *, raw: bool = False, polars: bool = False) -> Any:
+        """A row for each record, with its `entity_id`."""
+        if out is not None:
+            tables.check_output(str(out))
+        with self.turn() as project:
+            result = results.result(project.state.layouts, records.everything(project))
+        return self.deliver(result, out, raw=raw, polars=polars)
+
+    def delete(self, *names: str) -> Summary:
+        """Deletes records, and splits the entities that they held together."""
+        with self.turn() as project:
+            doomed = records.named(project, [str(name) for name in names]).unique("_number")
+            loading.delete(project, doomed)
+            return {"deleted": len(doomed), **self._resolved(project)}
+
+    def unlink(self, a: str, b: str | None = None, *, by: str | None = None) -> Summary:
+        """Keeps two records out of one entity; or `a` from each present member of its entity."""
+        return self._decide([Wish("unlink", str(a), None if b is None else str(b), by)])[0]
+
+    def link(self, a: str, b: str, *, by: str | None = None) -> Summary:
+        """Unites the whole entities of two records, whatever the scores."""
+        return self._decide([Wish("link", str(a), str(b), by)])[0]
+
+    def undo(self, decision: str, *, by: str | None = None) -> Summary:
+        """Takes a decision back, and with it the entity ids that it changed."""
+        return self._decide([Wish("undo", str(decision), None, by)])[0]
+
+    def decide(self, data: Data, *, by: str | None = None) -> list[Summary]:
+        """Makes all the decisions of a table with the columns `decision`, `a` and `b`, or none."""
+        return self._decide([wish._replace(by=wish.by or by) for wish in deciding.wishes_in(tables.read_table(data))])
+
+    def decisions(self, out: FilePath | None = None, *, polars: bool = False) -> Any:
+        """Every decision with its status, in a table that `decide` takes."""
+        with self.turn() as project:
+            return self.deliver(results.Result(deciding.listing(project), {}), out, polars=polars)
+
+    def history(self, name: str | None = None, *, since: int | str | datetime | None = None) -> list[Summary]:
+        """The story of a record or entity; with no name, the feed of changes after a sequence number or time."""
+        with self.turn() as project:
+            return history.history(project, name, since)
+
+    def model(self, out: FilePath | None = None, *, learn: bool = False, **options: Unpack[ModelOptions]) -> Summary:
+        """Describes the model, and saves it to `out`. `learn`, or options that change it, learn it again first."""
+        given.refuse_unknown(options, ModelOptions)
+        with self.turn() as project:
+            scoring.stored_model(project)
+            loading.relearn(project, given.learning(options, self._names(project, options), relearn=learn))
+            resolution.resolve(project)
+            model = scoring.stored_model(project)
+        if out is not None:
+            with tables.replacing(str(out)) as file:
+                file.write(model.to_json().encode())
+        return model.describe() | {"tolerance": inspection.shown_tolerance(project.state)}
+
+    def evaluate(self, truth: Data) -> Summary:
+        """Pairwise and B³ scores against a table with the columns `id` and `entity`."""
+        table = tables.read_table(truth)
+        with self.turn() as project:
+            judged = evaluation.with_truth(records.everything(project, records.NAMING), table)
+        return evaluation.scores(judged["_entity"], judged["_true"])
+
+    def status(self) -> Summary:
+        """The project's counts and settings."""
+        with self.turn() as project:
+            return inspection.status(project)
+
+    def check(self) -> list[str]:
+        """The project's broken invariants: none, unless something else has written to it."""
+        with self.turn() as project:
+            return inspection.check(project)
+
+    def projects(self) -> list[Summary]:
+        """The projects in the database."""
+        return inspection.projects(self.database)
+
+    def drop(self) -> None:
+        """Removes the project, and nothing else."""
+        with take_turn(self.database, self._name(creating=False), self.progress, self._cache) as project:
+            if not project.version:
+                project.require_existing()
+            with self.progress.task("Dropping"):
+                project.drop()
+
+    @property
+    def database(self) -> Database:
+        self._database = self._database or Database(self._address or locate(self.progress))
+        return self._database
+
+    @contextmanager
+    def turn(self, *, creating: str | None = None, resolved: bool = True) -> Iterator[Project]:
+        """The project, for this caller alone, with what a dead process began finished. Not part of the public API."""
+        with take_turn(self.database, self._name(bool(creating)), self.progress, self._cache) as project:
+            project.become(creating) if creating else project.require_existing()
+            if project.has_journal:
+                self.progress.note("Finishing a change that was interrupted.")
+                journal.finish(project)
+            if resolved and not creating:
+                resolution.resolve(project)
+            yield project
+
+    def name_after(self, identities: Sequence[str]) -> None:
+        """Picks the project by its inputs, unless it was named. Not part of the public API."""
+        if not self._is_named:
+            self.project = project_names.for_inputs(identities)
+
+    @staticmethod
+    def deliver(result: results.Result, out: FilePath | None, *, raw: bool = False, polars: bool = False) -> Any:
+        if out is None:
+            return (tables.to_polars if polars else tables.to_pandas)(*result)
+        tables.write_table(result.frame, str(out), types=result.types, raw=raw)
+        return {"rows": len(result.frame)}
+
+    def _name(self, creating: bool) -> str:
+        if self.project is None:
+            self.project = project_names.last_used() or (
+                project_names.for_inputs([str(Path.cwd())]) if creating else None
+            )
+            if self.project is None:
+                raise InputError(
+                    "No project was used in this folder. Name one with --project; `entres projects` lists them."
+                )
+            self.progress.note(f"Project {self.project}")
+        return self.project
+
+    def _read(self, data: Sequence[Data], options: LoadOptions) -> list[tables.Table]:
+        given.refuse_unknown(options, LoadOptions)
+        if not data:
+            raise InputError("Give at least one file or frame.")
+        reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "format", "encoding", "delimiter")}
+        read = [tables.read_table(each, **reading) for each in data]
+        for note in (note for table in read for note in table.notes):
+            self.progress.note(note)
+        return read
+
+    def _load(
+        self, project: Project, read: list[tables.Table], options: LoadOptions, **how: bool
+    ) -> tuple[list[inputs.Input], loading.Loaded]:
+        naming = inputs.Naming(options.get("id_column"), options.get("source_column"), options.get("source"))
+        prepared = inputs.prepare(read, naming, project.state)
+        learning = given.learning(options, self._names(project, options, prepared))
+        return prepared, loading.load(project, prepared, learning, **how)
+
+    @staticmethod
+    def _names(project: Project, options: ModelOptions, prepared: Sequence[inputs.Input] = ()) -> pl.DataFrame | None:
+        if options.get("labels") is None:
+            return None
+        frames = [records.everything(project, records.NAMING), *(each.records for each in prepared)]
+        return pl.concat(frame.select("_key", "_id") for frame in frames).unique()
+
+    def _decide(self, wishes: Sequence[Wish]) -> list[Summary]:
+        with self.turn() as project:
+            made = deciding.decide(project, wishes) if wishes else []
+            resolution.resolve(project)
+            return made
+
+    def _resolved(self, project: Project) -> Summary:
+        counts = resolution.resolve(project).counts
+        return {"project": self.project} | {
+            name: counts[name] for name in ("records", "entities", "merged", "split", "moved", "unlinked")
+        }
+
+
+def resolve(frame: Frame, **options: Unpack[LoadOptions]) -> Frame:
+    """The pandas or Polars frame with a column `entity_id`. Nothing is kept: use a `Resolver` for ids that last."""
+    data: Any = frame
+    with Resolver(f"frame-{uuid.uuid4().hex}") as resolver:
+        try:
+            result = resolver.run(data, polars=True, **options)
+        finally:
+            if resolver._database:
+                with take_turn(resolver.database, str(resolver.project), QUIET, {}) as project:
+                    project.drop()
+    renamed = {
+        old: new
+        for old, new in zip(data.columns, result.columns, strict=False)
+        if str(old).strip().casefold() == "entity_id"
+    }
+    if isinstance(data, pl.DataFrame):
+        return data.rename(renamed).with_columns(result["entity_id"])  # type: ignore[return-value]
+    return data.rename(columns=renamed).assign(entity_id=result["entity_id"].to_list())
