@@ -6,12 +6,14 @@ from functools import cached_property
 from itertools import combinations
 from statistics import fmean
 
+import polars as pl
 from rapidfuzz.fuzz import token_sort_ratio
 
 from entres_neo4j.matching.fields.columns import Column
 from entres_neo4j.matching.fields.folding import fold
 from entres_neo4j.matching.fields.headers import header_words
 from entres_neo4j.matching.fields.kinds import KINDS
+from entres_neo4j.matching.fields.names import consonants
 
 Layout = list[Column]
 
@@ -44,6 +46,14 @@ class _Words:
         return [cleaned.split() for value in self.column.wide_sample if (cleaned := clean(value))] or [[""]]
 
     @cached_property
+    def transliterated(self) -> bool:
+        return sum(not value.isascii() for value in self.column.sample) > 0.9 * len(self.column.sample)
+
+    @cached_property
+    def skeletons(self) -> Counter[str]:
+        return Counter(consonants(pl.Series(list(self.counts.elements()))).to_list())
+
+    @cached_property
     def counts(self) -> Counter[str]:
         return Counter(word for words in self.values for word in words)
 
@@ -52,7 +62,12 @@ class _Words:
         return fmean(map(len, self.values))
 
     def share_in(self, other: "_Words") -> float:
-        return sum(self.counts[word] for word in self.counts.keys() & other.counts.keys()) / self.counts.total()
+        own, theirs = self.counts, other.counts
+        found = sum(own[word] for word in own.keys() & theirs.keys())
+        if self.transliterated != other.transliterated:
+            own, theirs = self.skeletons, other.skeletons
+            found = max(found, sum(own[word] for word in own.keys() & theirs.keys() if len(word) >= 3))
+        return found / own.total()
 
     def position_in(self, whole: "_Words") -> float:
         """Where in the whole's values these words stand, from 0 to 1."""

@@ -16,6 +16,7 @@ from entres_neo4j.matching.fields.normalisation import unnamed
 _SAMPLE = 300
 # Rows from which each source's spellings and shared words are read.
 _ROWS_PER_SOURCE = 2000
+_COMPARED_CELLS = 60_000
 # No type shows itself later in a value than this.
 _SAMPLED_CHARACTERS = 300
 
@@ -29,8 +30,8 @@ class Table:
         self.hashes = np.zeros(values.height, dtype=np.uint64)
         for column in values:
             self.hashes += unnamed(column).hash().to_numpy()
-        names = self.sources.unique().sort()
-        self.rows_of = {name: np.flatnonzero((self.sources == name).to_numpy()) for name in names}
+        grouped = self.sources.to_frame("source").with_row_index().group_by("source").all().sort("source")
+        self.rows_of = {name: rows.to_numpy() for name, rows in zip(grouped["source"], grouped["index"], strict=True)}
         self.first_rows = {name: self.first(rows, _ROWS_PER_SOURCE) for name, rows in self.rows_of.items()}
         self.first_of_all = self.first(np.arange(values.height), _ROWS_PER_SOURCE)
 
@@ -43,9 +44,9 @@ class Table:
         """Up to `count` of a column's values, in one source or in all."""
         found = column.gather(self.first_of_all if source is None else self.first_rows[source]).drop_nulls()
         if len(found) < min(count, _SAMPLE) and len(column) > _ROWS_PER_SOURCE:  # a sparse column
-            filled = column.is_not_null().to_numpy()
-            rows = np.flatnonzero(filled) if source is None else self.rows_of[source][filled[self.rows_of[source]]]
-            found = column.gather(self.first(rows, count))
+            rows = np.arange(len(column)) if source is None else self.rows_of[source]
+            filled = (column if source is None else column.gather(rows)).is_not_null().to_numpy()
+            found = column.gather(self.first(rows[filled], count))
         return [value[:_SAMPLED_CHARACTERS].strip() for value in found.head(count).to_list()]
 
     def columns(self) -> Iterator["Column"]:
@@ -76,7 +77,8 @@ class Column:
 
     @cached_property
     def wide_sample(self) -> list[str]:
-        return self.table.sample(self.raw, None, _ROWS_PER_SOURCE)
+        """As many values as can be set against every other column's."""
+        return self.table.sample(self.raw, None, min(_ROWS_PER_SOURCE, _COMPARED_CELLS // self.table.values.width + 1))
 
     @cached_property
     def sources(self) -> frozenset[str]:

@@ -34,8 +34,8 @@ _LONGEST = 60  # characters
 _CENTURY_PIVOT = 35
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
-_SAME_YEAR = "the same year"
-_TWO_PARTS = "two of day, month and year agree"
+_WITHIN_YEAR = "within a year"
+_TWO_DIGITS = "two digits or one part off"
 _PARTIAL = "one is a less exact form of the other"
 _ONE_DIGIT = "one digit off"
 _SWAPPED = "day and month swapped"
@@ -161,8 +161,8 @@ def _compare_dates(pairs: Pairs) -> dict[str, Mask]:
         _ONE_DIGIT: dates.whole
         & ((dates.digits_off == 1) | pairs.among(dates.digits_off == 2, lambda near: near.edits == 1)),
         _PARTIAL: dates.partial,
-        _TWO_PARTS: dates.whole & (agreeing == 2),
-        _SAME_YEAR: dates.same_year,
+        _TWO_DIGITS: dates.whole & ((agreeing == 2) | (dates.digits_off == 2)),
+        _WITHIN_YEAR: dates.days_apart <= 366,
     }
 
 
@@ -175,7 +175,7 @@ def _compare_events(pairs: Pairs) -> dict[str, Mask]:
 DATE = Kind(
     "date",
     clean_date,
-    (_SAME_YEAR, _TWO_PARTS, _PARTIAL, _ONE_DIGIT, _SWAPPED, _SAME_DAY),
+    (_WITHIN_YEAR, _TWO_DIGITS, _PARTIAL, _ONE_DIGIT, _SWAPPED, _SAME_DAY),
     _compare_dates,
     _shortcut,
     _order_spellings,

@@ -27,13 +27,19 @@ _KEPT = (string.ascii_letters + string.digits).encode()
 _TO_WORDS = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256)).lower()
 _NOT_KEPT = bytes(byte for byte in range(256) if byte not in _KEPT)
 # Han and Hangul are written without spaces, a syllable to a character.
-_SYLLABLE = re.compile("([\u3400-\u9fff\uac00-\ud7a3])")
-# Transliteration would spell these out as letters.
-_MARKS = re.compile("[™®©℠]")
+SYLLABLE = "[\u3400-\u9fff\uac00-\ud7a3]"
+_RUN = re.compile(f"{SYLLABLE}+")
+# Marks that come and go, and that transliteration would spell out: trade marks, and Hebrew and Arabic vowels.
+_MARKS = re.compile("[™®©℠\u05b0-\u05bd\u0640\u064b-\u0652]")
+
+
+def _spaced(run: re.Match[str]) -> str:
+    """Up to three syllables are a name, such as Beijing; in a longer run, each has to serve as a word."""
+    return f" {run[0] if len(run[0]) <= 3 else ' '.join(run[0])} "
 
 
 def to_ascii(value: str) -> str:
-    return value if value.isascii() else anyascii(_SYLLABLE.sub(r" \1 ", _MARKS.sub("", value)))
+    return value if value.isascii() else anyascii(_RUN.sub(_spaced, _MARKS.sub("", value)))
 
 
 def words_of(value: str) -> list[str]:

@@ -49,14 +49,17 @@ def clean_url(value: str) -> str | None:
 def _compare_emails(pairs: Pairs) -> dict[str, Mask]:
     mailboxes, domains = map(Pairs, pairs.both.str.splitn("@", 2).struct.unnest().fill_null(""))
     close = (mailboxes.edits <= 2) & (mailboxes.edits * 4 <= mailboxes.longer)
+    # A slip may move or lose the "@". With one domain, though, the whole addresses are alike whoever owns them.
+    garbled = ~domains.equal & (mailboxes.prefix > 0)
+    whole = pairs.levels_among(close | garbled, lambda near: {TYPO: near.edits <= 2, ALIKE: near.likeness >= 0.75})
     return {
         NUMBER_DIFFERS: mailboxes.among(
             (mailboxes.edits > 0) & (mailboxes.edits <= 4) & (mailboxes.edits < mailboxes.shorter),
             lambda near: near.numbers_conflict(near.without("[0-9]").equal, "[0-9]+"),
         ),
-        TYPO: pairs.among(close, lambda near: near.edits <= 2),
+        TYPO: close & whole.get(TYPO, False),
         _SAME_MAILBOX: mailboxes.edits == 0,
-        ALIKE: mailboxes.likeness >= 0.7,
+        ALIKE: (mailboxes.likeness >= 0.7) | whole.get(ALIKE, False),
         _SAME_DOMAIN: domains.equal & (domains.shorter > 0),
     }
 

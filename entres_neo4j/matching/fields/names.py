@@ -1,5 +1,7 @@
 """Short names of anything: places, brands, occupations, categories."""
 
+import polars as pl
+
 from entres_neo4j.matching.fields.folding import fold, plain_words
 from entres_neo4j.matching.fields.kind import ALIKE, CONTAINED, NUMBER_DIFFERS, TYPO, Kind
 from entres_neo4j.matching.fields.pairs import Mask, Pairs
@@ -9,6 +11,17 @@ _ABBREVIATED = "one abbreviates the other"
 _REORDERED = "the same words in another order"
 NAME_LEVELS = (NUMBER_DIFFERS, _A_LITTLE_ALIKE, _ABBREVIATED, ALIKE, CONTAINED, _REORDERED, TYPO)
 _LONGEST_ACRONYM = 6
+_DOUBLED = {letter * 2: letter for letter in "bcdfghklmnprstz"}
+
+
+def consonants(values: pl.Series) -> pl.Series:
+    """Transliterations differ mostly in vowels and doubled letters, and Arabic and Hebrew write neither."""
+    return values.str.replace_all("[aeiouyw ]", "").str.replace_many(_DOUBLED)
+
+
+def same_consonants(pairs: Pairs) -> Mask:
+    skeletons = Pairs(consonants(pairs.both))
+    return skeletons.equal & (skeletons.shorter >= 3)
 
 
 def _initials_match(pairs: Pairs) -> Mask:
@@ -30,7 +43,7 @@ def compare_names(pairs: Pairs) -> dict[str, Mask]:
         _REORDERED: words.same,
         CONTAINED: words.contained,
         TYPO: pairs.typo,
-        ALIKE: alike,
+        ALIKE: alike | pairs.among(~alike & (pairs.likeness >= 0.5) & (words.fewer > 1), same_consonants),
         _ABBREVIATED: pairs.begins | pairs.among(may_be_acronym & (words.fewer == 1), _initials_match),
         _A_LITTLE_ALIKE: (words.dice >= 0.3) | ((pairs.likeness >= 0.55) & (pairs.shorter > 3)),
     }

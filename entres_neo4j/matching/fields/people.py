@@ -1,5 +1,6 @@
 """People's names, whole or in parts, and their gender."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -7,6 +8,7 @@ import polars as pl
 
 from entres_neo4j.matching.fields.folding import (
     NAMES_OR_BLANKS,
+    SYLLABLE,
     abbreviations,
     bounded,
     fold,
@@ -16,6 +18,7 @@ from entres_neo4j.matching.fields.folding import (
     words_of,
 )
 from entres_neo4j.matching.fields.kind import ALIKE, CONTAINED, NUMBER_DIFFERS, TYPO, Kind, Samples
+from entres_neo4j.matching.fields.names import same_consonants
 from entres_neo4j.matching.fields.nicknames import are_both_known, are_nicknames
 from entres_neo4j.matching.fields.pairs import Mask, Pairs
 
@@ -27,6 +30,7 @@ _GENERATIONS = abbreviations("jr junior jnr, sr senior snr")
 _SPECIAL = TITLES | _DEGREES | set(_GENERATIONS)
 _AFTER_COMMA = _DEGREES | set(_GENERATIONS) | {"jr", "sr", "ii", "iii", "iv", "md"}
 _GENERATION = r"[1-9][0-9]*|(?-u:\b)(?:jr|sr|x*(?:ii|iii|iv|vi|vii|viii|ix)|x+[iv]|[ivx]$)(?-u:\b)"
+_SURNAME_FIRST = re.compile(rf"({SYLLABLE}{{1,2}}?)\s?({SYLLABLE}{{1,2}})")
 _TRAILING_GENERATION = " (?:jr|sr|ii|iii|iv)$"
 
 _NULL_IS_BLANK = "NA and NULL are blanks"
@@ -55,7 +59,9 @@ def clean_name(value: str, spelling: str = "") -> str | None:
 
 
 def clean_person(value: str, spelling: str = "") -> str | None:
-    """A whole name, with "Smith, John, Jr" turned into "john smith jr"."""
+    """A whole name, with "Smith, John, Jr" turned into "john smith jr" and 王小明 into "xiaoming wang"."""
+    if not value.isascii() and (eastern := _SURNAME_FIRST.fullmatch(value.strip())):
+        value = f"{eastern[2]} {eastern[1]}"
     if "," in value:
         surname, rest = value.split(",", 1)
         words = words_of(rest.replace("Ph.D", "PhD").replace("M.D", "MD"))
@@ -71,17 +77,10 @@ def _blank_spellings(samples: Samples) -> dict[str | None, str]:
     return {None: _NULL_IS_BLANK} if counts.total() >= max(3, len(values) / 200) else {}
 
 
-def _same_consonants(pairs: Pairs) -> Mask:
-    """Transliterations differ mostly in vowels and doubled letters, and Arabic and Hebrew write neither."""
-    doubles = [letter * 2 for letter in "bcdfghklmnprstz"]
-    skeletons = Pairs(pairs.without("[aeiouyw ]").both.str.replace_many(doubles, [double[0] for double in doubles]))
-    return skeletons.equal & (skeletons.shorter >= 3)
-
-
 def _spelt_alike(pairs: Pairs) -> Mask:
     alike = (pairs.likeness >= 0.66) | ((pairs.edits == 2) & (pairs.longer >= 5))
     near = (pairs.likeness >= np.where(pairs.prefix > 0, 0.45, 0.55)) & (pairs.longer >= 5)
-    return alike | pairs.among(near & ~alike, _same_consonants)
+    return alike | pairs.among(near & ~alike, same_consonants)
 
 
 def _other_gender(pairs: Pairs) -> Mask:
@@ -149,7 +148,7 @@ def _compare_related_people(pairs: Pairs) -> dict[str, Mask]:
     other_given = given[_OTHER_NAME] & ~same_given
     like_given = same_given | given[TYPO] | given[_NICKNAME] | given[ALIKE]
     respelt = like_given & both_whole & ~same_surname
-    respelt = lasts.among(respelt, _spelt_alike) | pairs.among(words.shared == 0, _same_consonants)
+    respelt = lasts.among(respelt, _spelt_alike) | pairs.among(words.shared == 0, same_consonants)
     crossed = pairs.among((words.shared > 0) & ~same_given & ~same_surname, _crossed_initial)
     other_middle = pairs.among(
         same_given & (lasts.edits == 0) & (pairs.edits == 1) & (pairs.shorter == pairs.longer),

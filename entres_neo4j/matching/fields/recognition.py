@@ -10,7 +10,7 @@ from entres_neo4j.matching.fields.companies import without_legal_form
 from entres_neo4j.matching.fields.coordinates import clean_point
 from entres_neo4j.matching.fields.dates import clean_date
 from entres_neo4j.matching.fields.durations import stated_seconds
-from entres_neo4j.matching.fields.folding import compact, words_of
+from entres_neo4j.matching.fields.folding import SYLLABLE, compact, words_of
 from entres_neo4j.matching.fields.nicknames import given_names
 from entres_neo4j.matching.fields.people import TITLES, clean_gender
 from entres_neo4j.matching.fields.texts import LIST_SEPARATOR
@@ -45,6 +45,10 @@ _ORGANISATION_WORDS = frozenset(
 )
 _NAME_KINDS = {"given_name": "given_name", "middle_name": "given_name", "surname": "surname"}
 _PATRONYMICS = ("ovich", "evich", "ovna", "evna")
+# The commonest Chinese and Korean surnames, which between them cover about half the people.
+_EASTERN_NAME = re.compile(
+    rf"[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何林高김이박최정강조윤]\s?{SYLLABLE}{{1,2}}"
+).fullmatch
 _PLACES = frozenset({"city", "place", "state", "country"})
 
 
@@ -164,11 +168,11 @@ def _of_words(values: Sequence[str], concept: str) -> str:
         return "name"
     # A few labels used over and over ("May", "half day") are no names, whatever they look like.
     labels = len(set(map(tuple, worded))) < min(_FEWEST_NAMES, len(worded) / 4)
-    people = 0 if labels else share(worded, _is_person)
+    people = 0 if labels else share(worded, _is_person) + share(values, _EASTERN_NAME)
     if concept in _NAME_KINDS and people < 0.5:
         return _NAME_KINDS[concept]
     firms = share(worded, lambda words: without_legal_form(words) != words or _ORGANISATION_WORDS.intersection(words))
-    # Long values that end in a legal form are still names; those that mention a university may be whole addresses.
+    # A long value that ends in a legal form is still a name.
     incorporated = share(worded, lambda words: without_legal_form(words) != words) >= 0.5
     if incorporated or (length <= 6 and (firms >= 0.25 or concept == "company")):
         return "company"

@@ -158,6 +158,12 @@ def test_columns_align_by_headers_alone():
     assert [set(field.columns) for field in fields] == [{"last_name", "Nachname"}, {"town", "Wohnort"}]
 
 
+def test_columns_align_across_scripts():
+    arabic = pl.DataFrame({"a": ["محمد حسن", "كريم منصور", "خالد حداد"]})
+    latin = pl.DataFrame({"b": ["Mohammed Hassan", "Karim Mansour", "Khaled Haddad"]})
+    assert [field.columns for field in detect_fields(*stacked(arabic, latin))] == [("a", "b")]
+
+
 def test_unrelated_columns_do_not_align(customers):
     fields = detect_fields(*stacked(customers.select("email", "city"), customers.select("email", "last_name")))
     assert [field.columns for field in fields] == [("email",), ("city",), ("last_name",)]
