@@ -9,41 +9,7 @@ import pytest
 
 from entres_neo4j.errors import InputError
 from entres_neo4j.tables import limits, read_table, reading
-from tests.tables.samples import GRID, ROWS, as_csv, as_parquet, as_workbook
-
-FAULTS = {
-    "nothing.csv": ("", "nothing.csv is empty"),
-    "blank.csv": ("\n ,\n", "blank.csv is empty"),
-    "long-row.csv": ("a,b\n1,2\n3,4,5\n", "line 3 has 3 cells, but the header has 2. Quote"),
-    "very-long-row.csv": ("a,b\n1,2\n3,4,5,6,7\n", "line 3 has 5 cells, but the header has 2. Quote"),
-    "short-row.csv": ("a,b,c\n1,2,3\n4,5\n", "line 3 has 2 cells, but the header has 3. Add"),
-    "late-short-row.csv": ('a,b,c\n"1,1",2,3\n' + "1,2,3\n" * 5000 + "4,5", "line 5003 has 2 cells"),
-    "open-quote.csv": ('a,b\n1,"x\n2,y\n', "line 2: a quoted cell is not closed"),
-    "inner-quotes.csv": ("a,b\n" + "1,2\n" * 99 + '1,"Bob "B" Ray"\n', "line 101: a quoted cell is not closed"),
-    "commas-in-one-column.csv": ("name\nLee, Ann\nRay, Bob\n", "line 1 fills 1 of the 2 cells of line 2"),
-    "two-headers.csv": ("Person,,Place,\nfirst,last,city,zip\na,b,c,d\n", "line 1 fills 2 of the 4 cells of line 2"),
-    "no-header.csv": (as_csv(ROWS), "line 1 holds a value, 'm.holloway@example.com', where column names belong"),
-    "mixed.csv": ("a\nJosé\nZoë\n".encode() + "Renée\n".encode("cp1252"), "mixes UTF-8 with another encoding"),
-    "close-call.csv": ("a\nAşk\n".encode("cp1254"), "encoding of close-call.csv is unclear"),
-    "late-bad-byte.csv": ("a\né\n".encode() + b"x\n" * 200_000 + b"\xe9\n", "line 200003: not valid utf-8"),
-    "utf-16.csv": ("id,b\n1,2\n".encode("utf-16-le"), "give --encoding utf-16-le"),
-    "cut.csv.gz": (gzip.compress(as_csv())[:99], "damaged or incomplete gzip"),
-    "cut.parquet": (as_parquet()[:99], "cannot be read as Parquet"),
-    "text.xlsx": ("a,b\n1,2\n", "cannot be read as a workbook"),
-    "empty.xlsx": (as_workbook(Data=[]), "empty.xlsx is empty"),
-    "sheets.xlsx": (as_workbook(A=GRID, B=GRID), "several sheets with data: 'A', 'B'. Choose one with --sheet"),
-    "empty.json": ("[]", "empty.json is empty"),
-    "comma.json": ('[\n{"a":1},\n]', "not valid JSON"),
-    "cut.jsonl": ('{"a":1}\n{"a":', "cut.jsonl, line 2: not valid JSON"),
-    "numbers.json": ('[{"a":1},2]', "record 2 is not a JSON object"),
-    "by-column.json": ('{"a":{"0":1},"b":{"0":2}}', "holds no list of records"),
-    "two-lists.json": ('{"a":[{"x":1}],"b":[{"x":2}]}', "several lists of objects: 'a' and 'b'"),
-    "twice.jsonl": ('{"a":1}\n{"a":1,"a":2}', "line 2: an object has the key 'a' twice"),
-    "half.jsonl": ('{"a":"x"}\n{"a":"\\ud83d"}', "line 2: the value in column 'a' holds half a character"),
-    "first-half.jsonl": ('{"a":"\\ud83d"}', "line 1: the value in column 'a' holds half a character"),
-    "long-name.csv": ("a," + "x" * 1001 + "\n1,2\n", "column 2 is over the limit of 1,000 characters"),
-    "deep.json": ('[{"a":' + "[" * 100_000, "nested over the limit of 100 levels"),
-}
+from tests.tables.samples import FAULTS, GRID, as_csv, as_workbook
 
 
 @pytest.mark.parametrize("name", FAULTS)

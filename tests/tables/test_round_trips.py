@@ -8,48 +8,14 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from entres_neo4j.tables import merged_types, read_table, to_pandas, to_polars, write_table
-from tests.tables.samples import TEXT, as_csv, text_tables
+from tests.tables.samples import JSON_VALUES, TYPED, as_csv, text_tables
 
-seeded = settings(
-    max_examples=60, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
-)
-
-JSON_VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | TEXT,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
-    max_leaves=6,
-)
-MOMENT = dt.datetime(2024, 10, 27, 0, 30, 1, 500)
-TYPED = [
-    pl.Series([1, None, -(2**63)]),
-    pl.Series([2**64 - 1], dtype=pl.UInt64),
-    pl.Series([10**30], dtype=pl.Int128),
-    pl.Series([1.0, 0.1, -0.0, 1e300, 5e-324, float("nan"), float("-inf"), None]),
-    pl.Series([0.1, 3], dtype=pl.Float32),
-    pl.Series([True, None, False]),
-    pl.Series([Decimal("1.10"), None, Decimal("12345678901234567890.00")]),
-    pl.Series([dt.date(1, 1, 1), None, dt.date(1980, 1, 2)]),
-    pl.Series([MOMENT, None, dt.datetime(1700, 1, 1)]),
-    pl.Series([1_700_000_000_123_456_789]).cast(pl.Datetime("ns")),
-    pl.Series([MOMENT, MOMENT + dt.timedelta(hours=1)])
-    .dt.replace_time_zone("UTC")
-    .dt.convert_time_zone("Europe/Paris"),
-    pl.Series([dt.time(1, 2, 3, 4), dt.time()]),
-    pl.Series([dt.timedelta(days=-1, microseconds=1), None]),
-    pl.Series([b"\xff\0", None]),
-    pl.Series([["a", None, ""], [], None]),
-    pl.Series([[1.0, float("nan")]]),
-    pl.Series([[dt.date(2020, 1, 2)], None], dtype=pl.Array(pl.Date, 1)),
-    pl.Series([{"a": 1, "b": [{"at": MOMENT, "sum": Decimal("1.5")}]}, None, {"a": None, "b": None}]),
-    pl.Series([{"a": 1}, None], dtype=pl.Map(pl.String, pl.Int64)),
-    pl.Series([{"^a$": dt.date(2020, 1, 2), "*": 1}]),
-    pl.Series([["x"], ["y"]], dtype=pl.List(pl.Categorical)),
-]
+quick = settings(max_examples=60)
 
 
 def as_json(value):
@@ -57,7 +23,7 @@ def as_json(value):
 
 
 @pytest.mark.parametrize("extension", ["csv", "tsv", "csv.gz", "json", "jsonl", "parquet", "xlsx"])
-@seeded
+@quick
 @given(frame=text_tables())
 def test_any_text_survives_a_file(tmp_path, extension, frame):
     write_table(frame, tmp_path / f"out.{extension}", raw=True)
@@ -65,7 +31,7 @@ def test_any_text_survives_a_file(tmp_path, extension, frame):
     assert (back.frame.columns, back.frame.rows(), back.types) == (frame.columns, frame.rows(), {})
 
 
-@seeded
+@quick
 @given(
     frame=text_tables(headers=st.from_regex(r"[a-zé][a-z _.]{0,5}", fullmatch=True)),
     delimiter=st.sampled_from(",;\t|"),
@@ -76,7 +42,7 @@ def test_any_text_is_read_with_no_options(read, frame, delimiter, encoding):
     assert read(content).frame.to_dicts() == frame.to_dicts()
 
 
-@seeded
+@quick
 @given(records=st.lists(st.fixed_dictionaries({"a": JSON_VALUES, "b": JSON_VALUES}), min_size=1, max_size=4))
 def test_any_json_survives(read, tmp_path, records):
     table = read(json.dumps(records), "in.json")
