@@ -1,7 +1,7 @@
 """The Python API: a method for each command."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from hashlib import blake2b
@@ -22,6 +22,7 @@ from entres_neo4j.operations.deciding import Wish
 from entres_neo4j.options import Data, FilePath, LoadOptions, ModelOptions
 from entres_neo4j.progress import QUIET, Progress
 from entres_neo4j.server import Address, locate
+from entres_neo4j.views import entity, explanation, golden, review, searching
 
 Frame = TypeVar("Frame")
 Summary = dict[str, Any]
@@ -80,11 +81,54 @@ class Resolver:
             return result
         return {"project": self.project, "records": len(rows), "entities": rows["_entity"].n_unique(), **loaded.summary}
 
+    def coref(
+        self, *documents: Any, out: FilePath | None = None, raw: bool = False, polars: bool = False, **options: Any
+    ) -> Any:
+        """Adds or replaces documents, and gives their mentions with `entity_id` and `uri`; with `out`, a summary.
+
+        Documents are files, folders, frames or `mentions.Document`s. The options are those of `entres coref`.
+        """
+        from entres_neo4j.operations.coref import coref
+
+        return coref(self, documents, out, raw, polars, options)
+
     def load(self, *data: Data, replace: bool = False, **options: Unpack[LoadOptions]) -> Summary:
         """Adds new records, updates changed ones and skips the rest. `replace` also removes what their sources lack."""
         read = self._read(data, options)
         with self.turn(creating="rows") as project:
             return {"project": self.project, **self._load(project, read, options, replace=replace)[1].summary}
+
+    def adopt(
+        self,
+        label: str | Sequence[str] | None = None,
+        *,
+        id_property: str | None = None,
+        properties: Sequence[str] | None = None,
+        neighbours: bool | None = None,
+        via: Sequence[str] | None = None,
+        types: bool | None = None,
+        **options: Unpack[ModelOptions],
+    ) -> Summary:
+        """Resolves the database's own nodes with these labels; again, it follows their changes. Options are stored.
+
+        `properties` chooses the evidence, and `neighbours` adds the names of adjacent nodes (`via`: along these
+        relationship types only). `types` keeps apart nodes whose other labels differ, as for `__Entity__`.
+        """
+        from entres_neo4j.operations import adopting
+
+        given.refuse_unknown(options, ModelOptions)
+        labels = [label] if isinstance(label, str) else list(label or ())
+        adopting.check_labels(labels)
+        if labels:
+            self.name_after(labels)
+        wishes = dict(id_property=id_property, properties=properties, neighbours=neighbours, via=via, types=types)  # noqa: C408
+        with self.turn(creating="nodes") as project:
+            changed = adopting.adopt(
+                project, labels, wishes, lambda read: given.learning(options, self._names(project, options, read))
+            )
+            resolution.resolve(project)
+            status = inspection.status(project)
+        return {name: status[name] for name in ("project", "records", "entities")} | changed
 
     def resolve(self, *, full: bool = False, tolerance: float | None = None, rule: str | None = None) -> Summary:
         """Resolves what has changed, or with `full` everything. `tolerance` and `rule` are stored with the project."""
@@ -101,16 +145,78 @@ class Resolver:
             return self._resolved(project)
 
     def export(self, out: FilePath | None = None, *, raw: bool = False, polars: bool = False) -> Any:
-        """A row for each record, with its `entity_id`."""
-        if out is not None:
-            tables.check_output(str(out))
+        """A row for each record, with its `entity_id`. Mentions can also be written as NIF, to a .ttl file."""
         with self.turn() as project:
+            if project.state.kind == "mentions":
+                from entres_neo4j.operations import mention_results
+
+                return mention_results.export(project, out, raw=raw, polars=polars)
+            if out is not None:
+                tables.check_output(str(out))
             result = results.result(project.state.layouts, records.everything(project))
         return self.deliver(result, out, raw=raw, polars=polars)
 
-    def delete(self, *names: str) -> Summary:
-        """Deletes records, and splits the entities that they held together."""
+    def golden(
+        self,
+        out: FilePath | None = None,
+        *,
+        keep: Mapping[str, str] | None = None,
+        keep_others: str = "frequent",
+        raw: bool = False,
+        polars: bool = False,
+    ) -> Any:
+        """A row for each entity, with the record that each value came from: `export --golden`.
+
+        `keep` gives columns a rule: "frequent", "longest", "newest:COLUMN" or "source:FIRST,SECOND".
+        """
+        if out is not None:
+            tables.check_output(str(out))
         with self.turn() as project:
+            result = golden.golden(project, keep or {}, keep_others)
+        return self.deliver(result, out, raw=raw, polars=polars)
+
+    def show(self, name: str | None = None, *, limit: int = 20) -> Summary:
+        """An entity, by its id or a record, with up to `limit` records. With no name, the largest entities."""
+        with self.turn() as project:
+            return entity.show(project, None if name is None else str(name), limit)
+
+    def explain(self, a: str, b: str | None = None) -> Summary:
+        """Why two records are together or apart, or why one is where it is."""
+        with self.turn() as project:
+            return explanation.explain(project, str(a), None if b is None else str(b))
+
+    def search(
+        self, description: Mapping[str, object] | None = None, /, *, limit: int = 10, **values: object
+    ) -> list[Summary]:
+        """Entities that fit a partial description, best first: `search(name="jon smth", city="leeds")`."""
+        with self.turn() as project:
+            return searching.search(project, {**(description or {}), **values}, limit)
+
+    def review(self, out: FilePath | None = None, *, limit: int = 100, raw: bool = False) -> Any:
+        """The most doubtful pairs, to answer with `link` and `unlink`; with `out`, as a sheet for `answer`."""
+        if out is not None:
+            tables.check_output(str(out))
+        with self.turn() as project:
+            questions = review.queue(project, limit)
+            if out is None:
+                return questions
+            sheet = review.sheet(project, questions)
+        return self.deliver(results.Result(sheet, {}), out, raw=raw)
+
+    def answer(self, sheet: Data, *, by: str | None = None) -> list[Summary]:
+        """Makes the new decisions on a sheet from `review`, all or none."""
+        table = tables.read_table(sheet)
+        with self.turn() as project:
+            wishes = review.answers_in(project, table, by)
+        return self._decide(wishes)
+
+    def delete(self, *names: str) -> Summary:
+        """Deletes records, and splits the entities that they held together. Of texts, also whole documents."""
+        with self.turn() as project:
+            if project.state.kind == "mentions":
+                from entres_neo4j.operations import coref
+
+                return {"deleted": coref.delete(project, [str(name) for name in names]), **self._resolved(project)}
             doomed = records.named(project, [str(name) for name in names]).unique("_number")
             loading.delete(project, doomed)
             return {"deleted": len(doomed), **self._resolved(project)}
@@ -175,6 +281,25 @@ class Resolver:
         """The projects in the database."""
         return inspection.projects(self.database)
 
+    def dump(self, out: FilePath) -> Summary:
+        """Writes the project, with its ids, decisions, history and model, to one file."""
+        from entres_neo4j.operations import dumping
+
+        with self.turn() as project:
+            dumping.dump(project, str(out))
+            return {"project": self.project, "records": project.state.records}
+
+    def restore(self, file: FilePath) -> Summary:
+        """Makes a project from a dump, under the dump's own name unless this one was named."""
+        from entres_neo4j.operations import dumping
+
+        dumped = dumping.read_dump(Path(file))
+        self.project = self.project if self._is_named else dumped.project
+        with self.turn(creating=dumped.state.kind) as project:
+            dumping.restore(project, dumped)
+            resolution.resolve(project)
+            return {"project": self.project, "records": project.state.records}
+
     def drop(self) -> None:
         """Removes the project, and nothing else."""
         with take_turn(self.database, self._name(creating=False), self.progress, self._cache) as project:
@@ -200,10 +325,11 @@ class Resolver:
                 resolution.resolve(project)
             yield project
 
-    def name_after(self, identities: Sequence[str]) -> None:
-        """Picks the project by its inputs, unless it was named. Not part of the public API."""
+    def name_after(self, identities: Sequence[str]) -> bool:
+        """Picks the project by its inputs, unless it was named, and tells if it did. Not part of the public API."""
         if not self._is_named:
             self.project = project_names.for_inputs(identities)
+        return not self._is_named
 
     @staticmethod
     def deliver(result: results.Result, out: FilePath | None, *, raw: bool = False, polars: bool = False) -> Any:

@@ -2,8 +2,9 @@
 
 from typing import Annotated, Any
 
-from typer import Exit, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
+from entres_neo4j.cli import rendering
 from entres_neo4j.cli.option_groups import learning, taking
 from entres_neo4j.cli.shared import AsJson, Project, opened
 from entres_neo4j.cli.terminal import counted, say, show, show_json
@@ -27,7 +28,7 @@ def model(
     """Show what was learned: types, weights, threshold and tolerance. Options change it."""
     with opened(project) as resolver:
         described = resolver.model(out, learn=learn, **options)
-    show(described, as_json)
+    (show_json if as_json else rendering.model)(described)
 
 
 @app.command()
@@ -73,6 +74,31 @@ def projects(as_json: AsJson = False) -> None:
         return show_json(found)
     for each in found:
         say(f"{each['project']}  {counted(each['records'], 'record')}")
+
+
+@app.command()
+def dump(
+    out: Annotated[str, Option(metavar="FILE", help="Where to write, such as project.entres.")],
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a project, with its ids, decisions, history and model, to one file."""
+    with opened(project) as resolver:
+        done = resolver.dump(out)
+    if out != "-":
+        show(done, as_json, f"Dumped {counted(done['records'], 'record')} to {out}.")
+
+
+@app.command()
+def restore(
+    file: Annotated[str, Argument(help="A file made by `entres dump`.")],
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make a project from a dump, under the dump's own name unless another is given."""
+    with opened(project) as resolver:
+        done = resolver.restore(file)
+    show(done, as_json, f"Restored {counted(done['records'], 'record')} as project {done['project']}.")
 
 
 @app.command()

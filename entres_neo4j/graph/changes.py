@@ -55,7 +55,7 @@ def apply(project: Project, change: Change) -> None:
         *steps("load/delete_records", pl.DataFrame({"number": _numbers(change.deleted)})),
         *steps("load/update_records", change.updated),
         *steps("load/set_information", change.rescored),
-        *_creation(change.created, _complete(change.edges)),
+        *creation(change.created, _complete(change.edges)),
         *(decisions.waking(project, change.created["_key"]) if len(change.created) else []),
         *change.after,
     ]
@@ -77,13 +77,13 @@ def _complete(edges: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _creation(created: pl.DataFrame, edges: pl.DataFrame) -> list[Step]:
+def creation(created: pl.DataFrame, edges: pl.DataFrame) -> list[Step]:
     """Creates records component by component, so that most matches are made with their ends and need no lookup."""
     numbers, size = _numbers(created), len(created)
     first = numbers[0] if size else np.iinfo(np.int64).max
     left, right, match = edges["left"].to_numpy(), edges["right"].to_numpy(), edges["match"].to_numpy()
     inner = match & (left >= first) & (right >= first)
-    a, b = left[inner] - first, right[inner] - first
+    a, b = np.searchsorted(numbers, left[inner]), np.searchsorted(numbers, right[inner])
     labels = component_labels(size, a, b)
     order = np.argsort(labels, kind="stable")
     step_of, position = np.divmod(np.argsort(order), per_step := rows_per_step(created))

@@ -1,8 +1,9 @@
 """Stewards' decisions: which is in force on each pair of records, and whether they can all hold."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -33,14 +34,22 @@ class Decision(NamedTuple):
         return f"{self.id} ({self.kind} {self.record} {others})"
 
 
+def now() -> str:
+    """The time as Neo4j spells it, so that a decision reads the same before and after it is stored."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%f").rstrip("0").rstrip(".") + "Z"
+
+
 def stored(project: Project) -> list[Decision]:
     """Every decision, oldest first."""
 
     def read() -> list[Decision]:
-        rows = project.reader.run("decisions/list")["rows"] if project.state.decisions else []
-        return sorted((Decision(*row) for row in rows), key=lambda decision: int(decision.id[1:]))
+        return oldest_first(project.reader.run("decisions/list")["rows"] if project.state.decisions else [])
 
     return project.cached("decisions", project.state.decisions_id, read)
+
+
+def oldest_first(rows: Iterable[Sequence[Any]]) -> list[Decision]:
+    return sorted((Decision(*row) for row in rows), key=lambda decision: int(decision.id[1:]))
 
 
 def in_force(decisions: Iterable[Decision]) -> dict[Pair, Decision]:

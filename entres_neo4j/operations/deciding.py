@@ -4,7 +4,6 @@ import getpass
 import json
 import uuid
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -37,7 +36,11 @@ def decide(project: Project, wishes: Sequence[Wish]) -> list[dict[str, Any]]:
     found = records.named(project, names, records.NAMING)
     key_of, entity_of = dict(zip(names, found["_key"], strict=True)), dict(zip(names, found["_entity"], strict=True))
     members = _members(project, set(entity_of.values()))
-    now, done, added, undone = datetime.now(UTC).isoformat(), [], [], []
+    if project.state.kind == "mentions" and project.state.has_identifiers:
+        from entres_neo4j.graph.documents import refuse_two_links
+
+        refuse_two_links(project, [(entity_of[w.a], entity_of[w.b]) for w in wishes if w.kind == "link"], members)
+    now, done, added, undone = decisions.now(), [], [], []
     for kind, a, b, by in wishes:
         by = by or getpass.getuser()
         if kind == "undo":
