@@ -1,37 +1,33 @@
 """`entres db`: the local Neo4j."""
 
-import json
 import os
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from entres_neo4j.cli.shared import AsJson
+from entres_neo4j.cli.terminal import TerminalProgress, note, say, show, show_json
+
 if TYPE_CHECKING:
-    from entres_neo4j.progress import Progress
     from entres_neo4j.server import LocalServer
 
 app = typer.Typer(help="Start, stop or inspect the local Neo4j.", no_args_is_help=True)
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 @app.command()
 def start(as_json: AsJson = False) -> None:
     """Start the local Neo4j, and keep it up until `entres db stop`."""
-    server, progress = _local_server()
-    server.start(progress, keep=True)
+    server = _local_server()
+    server.start(TerminalProgress(), keep=True)
     _print_status(server, as_json)
 
 
 @app.command()
 def stop(as_json: AsJson = False) -> None:
     """Stop the local Neo4j. Its data stays."""
-    server, progress = _local_server()
-    stopped = server.stop(progress)
-    if as_json:
-        typer.echo(json.dumps({"running": False, "stopped": stopped}))
-    else:
-        typer.echo("Stopped the local Neo4j." if stopped else "The local Neo4j is not running.")
+    stopped = _local_server().stop(TerminalProgress())
+    text = "Stopped the local Neo4j." if stopped else "The local Neo4j is not running."
+    show({"running": False, "stopped": stopped}, as_json, text)
 
 
 @app.command()
@@ -40,18 +36,15 @@ def status(
     as_json: AsJson = False,
 ) -> None:
     """Tell whether the local Neo4j is running, and how to connect to it."""
-    server, _ = _local_server()
-    _print_status(server, as_json, show_password)
+    _print_status(_local_server(), as_json, show_password)
 
 
-def _local_server() -> "tuple[LocalServer, Progress]":
-    from entres_neo4j.cli.terminal import TerminalProgress
+def _local_server() -> "LocalServer":
     from entres_neo4j.server import LocalServer
 
-    progress = TerminalProgress()
     if os.environ.get("NEO4J_URI"):
-        progress.note("NEO4J_URI is set, so other commands use that server. `entres db` acts on the local one only.")
-    return LocalServer(), progress
+        note("NEO4J_URI is set, so other commands use that server. `entres db` acts on the local one only.")
+    return LocalServer()
 
 
 def _print_status(server: "LocalServer", as_json: bool, show_password: bool = False) -> None:
@@ -64,9 +57,9 @@ def _print_status(server: "LocalServer", as_json: bool, show_password: bool = Fa
         if show_password:
             facts["password"] = address.password
     if as_json:
-        typer.echo(json.dumps({"running": status.running, "keep": status.keep} | facts))
+        show_json({"running": status.running, "keep": status.keep} | facts)
         return
     until = "`entres db stop`" if status.keep else "it has long been unused, or `entres db stop`"
-    typer.echo(f"The local Neo4j is running until {until}." if status.running else "The local Neo4j is not running.")
+    say(f"The local Neo4j is running until {until}." if status.running else "The local Neo4j is not running.")
     for name, value in facts.items():
-        typer.echo(f"  {name.removesuffix('_url'):<9} {value}")
+        say(f"  {name.removesuffix('_url'):<9} {value}")
