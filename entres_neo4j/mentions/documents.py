@@ -86,7 +86,7 @@ def check_collection(documents: Iterable[Document]) -> None:
         seen.add(document.id)
         if len(document.text.encode()) > MAX_CELL_BYTES:
             raise InputError(f"Document {document.id!r} is over the limit of {MAX_CELL_BYTES // 10**6} MB. Split it.")
-        if any(len(part.id) > MAX_ID_CHARACTERS for part in (document, *document.mentions)):
+        if max([len(document.id), *(len(mention.id) for mention in document.mentions)]) > MAX_ID_CHARACTERS:
             raise InputError(
                 f"An id in document {document.id[:60]!r} is over the limit of {MAX_ID_CHARACTERS:,} characters. "
                 "Shorten it."

@@ -90,15 +90,22 @@ def _one(iri: str, found: Properties, predicate: str) -> str | None:
     return min(values, default=None)
 
 
-def write_nif(documents: Iterable[Document], uris: Mapping[str, str], base_uri: str, file: IO[bytes]) -> None:
-    """Writes Turtle in which each mention has the URI that `uris` gives for its id."""
+def write_nif(
+    documents: Iterable[Document],
+    uris: Mapping[str, str],
+    base_uri: str,
+    file: IO[bytes],
+    *,
+    triples_only: bool = False,
+) -> None:
+    """Writes Turtle, or N-Triples, in which each mention has the URI that `uris` gives for its id."""
     triples = (triple for document in documents for triple in _triples(document, uris, base_uri))
-    serialize(triples, file, RdfFormat.TURTLE, prefixes=PREFIXES)
+    serialize(triples, file, RdfFormat.N_TRIPLES if triples_only else RdfFormat.TURTLE, prefixes=PREFIXES)
 
 
 def _triples(document: Document, uris: Mapping[str, str], base_uri: str) -> Iterator[Triple]:
     is_address = WEB_ADDRESS.fullmatch(document.id) and "#" not in document.id
-    address = document.id if is_address else f"{base_uri}document/{quote(document.id, safe='')}"
+    address = document.id if is_address else f"{base_uri.replace('#', '/')}document/{quote(document.id, safe='')}"
     context = _iri(f"{address}#char=0,{len(document.text)}")
     yield from _string(context, "Context", document.id, 0, len(document.text))
     yield Triple(context, NamedNode(NIF + "isString"), Literal(document.text))

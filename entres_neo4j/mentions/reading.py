@@ -14,7 +14,7 @@ from entres_neo4j.progress import QUIET, Progress
 from entres_neo4j.tables import read_table
 from entres_neo4j.tables.decoding import to_utf8
 from entres_neo4j.tables.formats import STANDARD_STREAM, named_format
-from entres_neo4j.tables.reading import _file_bytes, _piped_bytes, _unpacked
+from entres_neo4j.tables.reading import input_bytes
 from entres_neo4j.tables.table import storable
 
 FORMATS = ("jsonl", "nif", "text")
@@ -59,7 +59,7 @@ def _read(
     """Documents, and whether their mentions are marked."""
 
     def decoded(path: Path, name: str) -> bytes:
-        data = _unpacked(_piped_bytes() if str(path) == STANDARD_STREAM else _file_bytes(path, str(path)), name)
+        data = input_bytes(None if str(path) == STANDARD_STREAM else path, str(path), name)
         utf8, notes = to_utf8(data, name, encoding) if data else (b"", [])
         for note in notes:
             progress.note(note)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -14,9 +15,7 @@ from entres_neo4j.tables.json_text import cell_text
 
 SHAPE = '{"id": "d1", "text": "Ann left.", "mentions": [{"start": 0, "end": 3}]}'
 # Annotation tools put a mention's class in "label", where others put its text.
-CLASSES = frozenset(
-    ["per", "person", "org", "organization", "organisation", "loc", "location", "gpe", "misc", "norp", "fac", "product", "event", "work_of_art"]
-)
+CLASSES = re.compile("per(son)?|org(ani[sz]ation)?|loc(ation)?|gpe|misc|norp|fac|product|event|work_of_art", re.I)
 
 
 def documents_of(table: Table) -> tuple[list[Document], bool]:
@@ -80,6 +79,6 @@ def _mention(document: Document, fields: dict[str, Any]) -> Mention:
         offset(document, "start", field("start", "begin", "start_char")),
         offset(document, "end", field("end", "end_char")),
         id=field("id"),
-        label=field("text") or (None if label and label.casefold() in CLASSES else label),
+        label=field("text") or (None if label and CLASSES.fullmatch(label) else label),
         uri=(field("uri", "link") or "").strip() or None,
     )

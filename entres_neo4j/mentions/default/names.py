@@ -52,7 +52,7 @@ def read_name(text: str) -> Name:
     if len(words) > 1 and words[0] in listed.ARTICLES:
         words = words[1:]
     words, company = _without_legal_form(words)
-    words, address = (words, "") if company else _without_title(words)
+    words, address = (words, "") if company or spelling[words[0]] == "MS" else _without_title(words)  # a ship
     acronym = normal(bracketed[1]) if bracketed else ""
     if len(words) == 1 and _in_capitals(spelling[words[0]]) and len(words[0]) <= LONGEST_ACRONYM:
         acronym = words[0]

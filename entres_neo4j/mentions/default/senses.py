@@ -4,7 +4,7 @@ Contexts alone cannot say: a country turns up under as many topics as a hundred 
 use decide how much doubt there is, and the contexts then have to show groups that share next to nothing.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from entres_neo4j.mentions.default import vocabulary as listed
 from entres_neo4j.mentions.default.chains import Chain, fullness
 from entres_neo4j.mentions.default.collection import Collection
 from entres_neo4j.mentions.default.contexts import Contexts, Vector, log_odds, similarity, spread
+from entres_neo4j.mentions.default.doubt import Doubt, Usage
 from entres_neo4j.mentions.default.names import Name, Words
 from entres_neo4j.mentions.forest import Evidence, Forest
 
@@ -22,23 +23,6 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-@dataclass(frozen=True)
-class Doubt:
-    """How readily a name is split. Similarities are average cosines between two groups' contexts."""
-
-    whole_at: float  # the name is one thing if, grouped down to this similarity,
-    whole_share: float  # one group holds this share of its documents;
-    split_at: float  # otherwise groups less similar than this are different things
-
-
-STRONG = Doubt(whole_at=0.05, whole_share=0.85, split_at=0.065)
-MODERATE = Doubt(whole_at=0.035, whole_share=0.8, split_at=0.06)
-MILD = Doubt(whole_at=0.025, whole_share=0.7, split_at=0.035)
-SLIGHT = Doubt(whole_at=0.012, whole_share=0.85, split_at=0.012)
-
-COMMON_NAME_BITS = 28.0  # "John Smith" has 25, "Barack Obama" 31
-FOCUS_SHARE = 0.5  # a name in this share of the documents is probably what they were gathered by
-FOCUS_DOCUMENTS = 20  # even a rare name is tested, once there are this many to test it on
 CLUSTERED_AT_ONCE = 2_000  # chains; the rest join the nearest group, which bounds the similarity matrix
 MAX_ROUNDS = 10  # of clustering those that joined none
 SAME_NAME_BITS = 7.0
@@ -66,13 +50,11 @@ def find_senses(chains: list[Chain], collection: Collection, contexts: Contexts,
     for chain in chains:
         if not chain.head.name.anaphor:
             by_name[chain.head.name.key].append(chain)
-    in_names = Counter(word for key in by_name if len(key) > 1 for word in set(key))
-    surnames = Counter(key[-1] for key, namesakes in by_name.items() if namesakes[0].head.name.personal)
-    marked_documents = len({chain.head.document for chain in chains})
+    usage = Usage(chains, collection)
 
     senses = []
     for namesakes in by_name.values():
-        doubt = _doubt(namesakes, collection, marked_documents, in_names, surnames)
+        doubt = usage.doubt(namesakes)
         groups = _by_context(namesakes, contexts, doubt) if doubt else [namesakes]
         for trait in TRAITS:
             groups = [part for group in groups for part in _by_trait(group, trait, contexts)]
@@ -83,26 +65,6 @@ def find_senses(chains: list[Chain], collection: Collection, contexts: Contexts,
             _note_near_misses(found, contexts, doubt, forest)
         senses += found
     return senses
-
-
-def _doubt(
-    namesakes: list[Chain], collection: Collection, documents: int, in_names: Counter[str], surnames: Counter[str]
-) -> Doubt | None:
-    name = namesakes[0].head.name
-    if len(namesakes) == 1 or name.key in collection.settings or any(chain.head.name.company for chain in namesakes):
-        return None
-    one_word = len(name.key) == 1
-    common = name.personal and collection.lexicon.name_bits(name.key) <= COMMON_NAME_BITS
-    in_focus = len(namesakes) >= FOCUS_SHARE * documents
-    if name.is_acronym:
-        return MILD if len(namesakes) == documents >= FOCUS_DOCUMENTS else None
-    if (in_focus and common) or (one_word and name.key[0] in listed.given_names()):
-        return STRONG
-    if in_focus and (one_word or len(namesakes) >= FOCUS_DOCUMENTS):
-        return MODERATE
-    if common or (one_word and surnames[name.key[0]] > 1):
-        return MILD
-    return SLIGHT if one_word and in_names[name.key[0]] > 1 else None
 
 
 def _by_context(namesakes: list[Chain], contexts: Contexts, doubt: Doubt) -> list[list[Chain]]:
@@ -147,7 +109,7 @@ def _join_nearest(chains: list[Chain], groups: list[list[Chain]], contexts: Cont
     if not chains:
         return []
     vectors, means = _matrices([contexts.of(chain) for chain in chains], [contexts.mean(group) for group in groups])
-    left = []
+    left: list[Chain] = []
     for start in range(0, len(chains), CLUSTERED_AT_ONCE):
         block = (vectors[start : start + CLUSTERED_AT_ONCE] @ means.T).toarray()
         for chain, similar in zip(chains[start : start + CLUSTERED_AT_ONCE], block, strict=True):

@@ -44,9 +44,9 @@ ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
 
 GERMAN_GIVEN_NAMES = _words(
     "andreas anja bernd bernhard birgit christian claudia dieter dirk florian franz friedrich gerhard gunter gunther "
-    "hans heike heinrich heinz helga helmut horst ingrid jan jens joachim johann johannes jorg josef julia jurgen karin "
-    "karl katrin klaus kurt lukas manfred markus matthias monika petra rainer ralf renate sabine sebastian stefan "
-    "stefanie susanne sven tobias ulrich ursula uwe werner wilhelm wolfgang"
+    "hans heike heinrich heinz helga helmut horst ingrid jan jens joachim johann johannes jorg josef julia jurgen "
+    "karin karl katrin klaus kurt lukas manfred markus matthias monika petra rainer ralf renate sabine sebastian "
+    "stefan stefanie susanne sven tobias ulrich ursula uwe werner wilhelm wolfgang"
 )
 # Listed among given names and nicknames, but far more often places, surnames or ordinary words.
 NOT_GIVEN_NAMES = _words(

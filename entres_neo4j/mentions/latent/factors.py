@@ -71,7 +71,7 @@ def automatic_rank(matrix: csr_array) -> int:
     rows, columns = (np.repeat(axis, counted.data.astype(int)) for axis in counted.coords)
     dealt = coo_array((np.ones(len(rows)), (np.random.default_rng(0).permutation(rows), columns)), matrix.shape)
     real, chance = (_svd(m, HIGHEST_AUTOMATIC_RANK)[1] for m in (matrix, dealt.tocsr()))
-    return max(int(np.cumprod(real > chance).sum()), 2)  # at rank 1 every cosine is 1
+    return max(int((real > chance).sum()), 2)  # at rank 1 every cosine is 1
 
 
 def _svd(matrix: csr_array, rank: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
