@@ -22,7 +22,8 @@ from entres_neo4j.operations.deciding import Wish
 from entres_neo4j.options import Data, FilePath, LoadOptions, ModelOptions
 from entres_neo4j.progress import QUIET, Progress
 from entres_neo4j.server import Address, locate
-from entres_neo4j.views import entity, explanation, golden, review, searching
+from entres_neo4j.views import entity, explanation, review, searching
+from entres_neo4j.views.golden import golden_records
 
 Frame = TypeVar("Frame")
 Summary = dict[str, Any]
@@ -144,9 +145,26 @@ class Resolver:
                 journal.commit(project, resolution.queue_everything(project))
             return self._resolved(project)
 
-    def export(self, out: FilePath | None = None, *, raw: bool = False, polars: bool = False) -> Any:
-        """A row for each record, with its `entity_id`. Mentions can also be written as NIF, to a .ttl file."""
+    def export(
+        self,
+        out: FilePath | None = None,
+        *,
+        golden: bool = False,
+        keep: str | Mapping[str | None, str] | None = None,
+        raw: bool = False,
+        polars: bool = False,
+    ) -> Any:
+        """A row for each record, with its `entity_id`. Mentions can also be written as NIF, to a .ttl file.
+
+        With `golden`, a row for each entity. `keep` is the rule by which values survive ("frequent", "longest",
+        "newest:COLUMN" or "source:FIRST,SECOND"), or a rule by column, where the key None stands for the rest.
+        """
+        if keep and not golden:
+            raise InputError("--keep chooses the values of golden records. Add --golden.")
         with self.turn() as project:
+            if golden:
+                tables.check_output(str(out or "-"))
+                return self.deliver(golden_records(project, keep), out, raw=raw, polars=polars)
             if project.state.kind == "mentions":
                 from entres_neo4j.operations import mention_results
 
@@ -154,25 +172,6 @@ class Resolver:
             if out is not None:
                 tables.check_output(str(out))
             result = results.result(project.state.layouts, records.everything(project))
-        return self.deliver(result, out, raw=raw, polars=polars)
-
-    def golden(
-        self,
-        out: FilePath | None = None,
-        *,
-        keep: Mapping[str, str] | None = None,
-        keep_others: str = "frequent",
-        raw: bool = False,
-        polars: bool = False,
-    ) -> Any:
-        """A row for each entity, with the record that each value came from: `export --golden`.
-
-        `keep` gives columns a rule: "frequent", "longest", "newest:COLUMN" or "source:FIRST,SECOND".
-        """
-        if out is not None:
-            tables.check_output(str(out))
-        with self.turn() as project:
-            result = golden.golden(project, keep or {}, keep_others)
         return self.deliver(result, out, raw=raw, polars=polars)
 
     def show(self, name: str | None = None, *, limit: int = 20) -> Summary:

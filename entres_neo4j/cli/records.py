@@ -67,10 +67,24 @@ def resolve(
 
 
 @app.command()
-def export(out: Out = "-", raw: Raw = False, project: Project = None, as_json: AsJson = False) -> None:
+def export(
+    out: Out = "-",
+    golden: Annotated[bool, Option("--golden", help="Write a row for each entity instead.")] = False,
+    keep: Annotated[
+        list[str] | None,
+        Option(
+            metavar="[COLUMN=]RULE",
+            help="Which value a golden row keeps: frequent (the default), longest, newest:COLUMN or source:A,B.",
+        ),
+    ] = None,
+    raw: Raw = False,
+    project: Project = None,
+    as_json: AsJson = False,
+) -> None:
     """Write a row for each record, with its entity_id."""
+    rules = {column if equals else None: rule for column, equals, rule in (text.rpartition("=") for text in keep or ())}
     with opened(project) as resolver:
-        done = resolver.export(out, raw=raw)
+        done = resolver.export(out, golden=golden, keep=rules, raw=raw)
     if out != "-":
         show(done, as_json, f"Wrote {counted(done['rows'], 'row')} to {out}.")
 

@@ -1,0 +1,75 @@
+"""Tables in the terminal, fitted to its width. Cells are text, never markup."""
+
+import shutil
+import sys
+from collections.abc import Collection, Sequence
+
+import typer
+
+from entres_neo4j.cli.terminal import printable
+
+Rows = Sequence[Sequence[object]]
+GAP = 2
+WIDEST_CELL = 26  # in a table that is too wide; a longer value goes on in the next line
+LONGEST_VALUE = 240  # characters; --json has the whole
+
+
+def width() -> int:
+    return max(shutil.get_terminal_size((120, 24)).columns, 40)
+
+
+def paragraph(text: str) -> None:
+    """Wraps for a terminal only, so that a pipe gets a sentence on one line."""
+    import textwrap
+
+    text = printable(text)
+    typer.echo(textwrap.fill(text, width(), break_on_hyphens=False) if sys.stdout.isatty() else text)
+
+
+def grid(rows: Rows, *, right: Collection[int] = ()) -> None:
+    """Prints a table whose first row is its heading. `right` are the columns of figures."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, padding=(0, GAP // 2), header_style="bold")
+    for at, title in enumerate(rows[0]):
+        table.add_column(Text(_cell(title)), justify="right" if at in right else "left", overflow="fold")
+    for row in rows[1:]:
+        table.add_row(*(Text(_cell(value)) for value in row))
+    console = Console(width=width())
+    with console.capture() as captured:
+        console.print(table)
+    typer.echo("\n".join(line.rstrip() for line in captured.get().rstrip("\n").split("\n")))
+
+
+def side_by_side(rows: Rows) -> None:
+    """Prints a table of any width in blocks that each repeat the first column; turned over, if it then fits in one."""
+    turned = list(zip(*rows, strict=True))
+    if len(_blocks(rows)) > 1 and len(_blocks(turned)) == 1:
+        rows = turned
+    for at, block in enumerate(_blocks(rows)):
+        if at:
+            typer.echo()
+        grid([[row[0], *(row[column] for column in block)] for row in rows])
+
+
+def _blocks(rows: Rows) -> list[list[int]]:
+    from rich.cells import cell_len
+
+    widths = [min(max(cell_len(_cell(value)) for value in column), WIDEST_CELL) for column in zip(*rows, strict=True)]
+    blocks: list[list[int]] = [[]]
+    used = widths[0]
+    for column, needed in enumerate(widths[1:], 1):
+        if blocks[-1] and used + GAP + needed > width():
+            blocks.append([])
+            used = widths[0]
+        blocks[-1].append(column)
+        used += GAP + needed
+    return blocks
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    text = text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "..."
+    return printable(text).replace("\u2028", " ").replace("\u2029", " ")
