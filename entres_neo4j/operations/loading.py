@@ -19,6 +19,7 @@ from entres_neo4j.operations.scoring import Label
 
 OUTGROWN = 0.2  # the share of changed records past which frequencies are stale; it keeps the total cost linear
 RUN_PART = "run:"
+APART_BY = "apart_by"  # in the state's options: a column in which records of one entity must not differ
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,18 @@ class Loaded:
 
 
 def load(
-    project: Project, given: Sequence[Input], learning: Learning, *, replace: bool = False, follow: bool = False
+    project: Project,
+    given: Sequence[Input],
+    learning: Learning,
+    *,
+    replace: bool = False,
+    follow: bool = False,
+    after: Sequence[Step] = (),
 ) -> Loaded:
-    """`replace` removes what the sources no longer hold; `follow` what an earlier run took from the same paths."""
+    """`replace` removes what the sources no longer hold; `follow` what an earlier run took from the same paths.
+
+    The steps in `after` are part of the same change.
+    """
     state, before = project.state, project.state.to_json()
     incoming = inputs.together(given)
     stored = records.by_keys(project, incoming["_key"].to_list() if state.records else [])
@@ -60,7 +70,7 @@ def load(
     created, updated = written.filter(is_new), written.filter(is_changed)
     stale = pl.concat([stored.filter(stored["_number"].is_in(updated["_number"].implode())), deleted])
     reason = None if known_columns.issuperset(state.evidence_columns) else "there are new columns"
-    learned = _write(project, created, updated, stale, deleted, learning, reason, bookkeeping, before)
+    learned = _write(project, created, updated, stale, deleted, learning, reason, [*bookkeeping, *after], before)
     counts = {
         "added": len(created),
         "updated": len(updated),
@@ -115,15 +125,29 @@ def _write(
         kept = kept.filter(~kept["_number"].is_in(stale["_number"].implode()))
         labels = scoring.stored_labels(project) if learning.labels is None else learning.labels
         change = scoring.score_everything(project, created, updated, kept, given, labels)
+        change.rescored = _kept_apart(project, change.rescored, kept)
     elif len(created) or len(stale):
         change = scoring.score_changes(project, created, updated, stale)
     elif project.exists and not bookkeeping and state.to_json() == state_before:
         return False
+    change.created = _kept_apart(project, change.created, created)
+    change.updated = _kept_apart(project, change.updated, updated)
     change.deleted = deleted
     change.after += bookkeeping
     changes.apply(project, change)
     deciding.report_dormant(project, deleted["_key"])
     return anew
+
+
+def _kept_apart(project: Project, scored: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds the APART_BY column to the identifiers. The matcher is not told, as its agreement proves nothing."""
+    column = project.state.options.get(APART_BY)
+    if not column or scored.is_empty():
+        return scored
+    project.state.has_identifiers = project.state.constrained = True
+    values = rows[column].fill_null("") if column in rows.columns else pl.repeat("", len(rows), eager=True)
+    declared = ["_identifiers"] if "_identifiers" in scored.columns else []
+    return scored.with_columns(_identifiers=pl.concat_list(*declared, values))
 
 
 def _accept(project: Project, learning: Learning, bookkeeping: list[Step]) -> str | None:
