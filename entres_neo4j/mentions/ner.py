@@ -49,6 +49,6 @@ def _load(model: str) -> Any:
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0][:200]
         raise InputError(
-            f"The model {model!r} could not be loaded: {cause}\n"
+            f"The model {model!r} could not be loaded: {cause} "
             "Its first use needs the network. --ner-model takes a name on the Hugging Face Hub, or a folder."
         ) from None

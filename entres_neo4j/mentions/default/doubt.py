@@ -14,14 +14,16 @@ class Doubt:
 
     whole_at: float  # the name is one thing if, grouped down to this similarity,
     whole_share: float  # one group holds this share of its documents;
-    split_at: float  # otherwise groups less similar than this are different things
+    split_at: float  # otherwise groups less similar than this are different things,
+    least_words: int  # though one document needs this many telling words to show that by itself
 
 
 # Unrelated texts are about 0.005 alike, and texts about one thing mostly over 0.1. Less doubt asks for more proof.
-STRONG = Doubt(whole_at=0.05, whole_share=0.85, split_at=0.065)
-MODERATE = Doubt(whole_at=0.035, whole_share=0.8, split_at=0.06)
-MILD = Doubt(whole_at=0.025, whole_share=0.7, split_at=0.035)
-SLIGHT = Doubt(whole_at=0.012, whole_share=0.85, split_at=0.012)
+GIVEN_NAME = Doubt(whole_at=0.065, whole_share=1.0, split_at=0.065, least_words=0)
+STRONG = Doubt(whole_at=0.05, whole_share=0.85, split_at=0.065, least_words=10)
+MODERATE = Doubt(whole_at=0.035, whole_share=0.8, split_at=0.06, least_words=20)
+MILD = Doubt(whole_at=0.025, whole_share=0.7, split_at=0.035, least_words=30)
+SLIGHT = Doubt(whole_at=0.012, whole_share=0.85, split_at=0.012, least_words=30)
 
 COMMON_NAME_BITS = 28.0  # "John Smith" has 25, "Barack Obama" 31
 FOCUS_SHARE = 0.5  # a name in this share of the documents is probably what they were gathered by
@@ -52,8 +54,8 @@ class Usage:
         if name.key in self._collection.settings or name.is_acronym or any(c.head.name.company for c in namesakes):
             # A country or a news agency can be in every document, but is not then most of what is marked.
             return MODERATE if count >= max(FOCUS_DOCUMENTS, FOCUS_SHARE * self._chains) else None
-        if word in given_names():
-            return STRONG
+        if word in given_names() and not in_focus:
+            return GIVEN_NAME
         if in_focus and (word or count >= FOCUS_DOCUMENTS):
             return MODERATE
         if common or (word and self._surnames[word] > 1):

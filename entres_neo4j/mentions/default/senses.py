@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 CLUSTERED_AT_ONCE = 2_000  # chains; the rest join the nearest group, which bounds the similarity matrix
 MAX_ROUNDS = 10  # of clustering those that joined none
+AGAINST_A_GROUP = 2  # half the words will do where others show that texts about the thing do share words
 SAME_NAME_BITS = 7.0
 SHARED_NAME_BITS = 3.0  # what the name alone is worth once it is known to be shared
 NEAR_MISS_SHARE = 0.6  # of the similarity at which two groups would have joined
@@ -85,9 +86,10 @@ def _by_context(namesakes: list[Chain], contexts: Contexts, doubt: Doubt) -> lis
     main, *others = [*groups, *([chain] for chain in left)]
     if any(len(group) > 1 for group in others):
         return [main, *others]
-    # No second group shows that the name is shared, and a lone sentence is too little to show it alone.
-    full = [group for group in others if contexts.of(group[0]).fullness == 1]
-    return [main + [group[0] for group in others if contexts.of(group[0]).fullness < 1], *full]
+    # No second group shows that the name is shared, and a few words are too little to show it alone.
+    least = doubt.least_words / (AGAINST_A_GROUP if len(main) > 1 else 1)
+    thin = [chain for (chain,) in others if len(contexts.of(chain).words) < least]
+    return [main + thin, *([chain] for (chain,) in others if len(contexts.of(chain).words) >= least)]
 
 
 def _cluster(chains: Sequence[Chain], contexts: Contexts, least: float) -> list[list[Chain]]:
