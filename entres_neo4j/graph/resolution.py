@@ -6,6 +6,7 @@ A batch of whole components is derived and published in one transaction, which a
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,13 @@ from entres_neo4j.graph.records import number_range
 @dataclass
 class Resolved:
     counts: Counter[str] = field(default_factory=Counter)
-    numbers: list[np.ndarray] = field(default_factory=list)  # the records that were derived, batch by batch
-    entities: list[pl.Series] = field(default_factory=list)  # and their entity ids
+    derived: list[pl.DataFrame] = field(default_factory=list)  # `_number` and `entity`, batch by batch
+    _adding: Lock = field(default_factory=Lock)
+
+    def add(self, counts: Counter[str], derived: pl.DataFrame) -> None:
+        with self._adding:
+            self.counts += counts
+            self.derived.append(derived)
 
 
 def queue_everything(project: Project) -> list[journal.Step]:
@@ -51,18 +57,16 @@ def _work_off(project: Project, resolved: Resolved, size: int) -> None:
         queued = _regroup(project, queued, size)
     with project.progress.task("Resolving", sum(len(item["records"]) for item in queued)) as advance:
 
-        def work(item: dict[str, Any]) -> Resolved:
-            done = project.write(lambda transaction: _resolve_batch(project, transaction, item, found["has_ids"]))
+        def work(item: dict[str, Any]) -> None:
+            resolved.add(*project.write(lambda transaction: _derive(project, transaction, item, found["has_ids"])))
             advance(len(item["records"]))
-            return done
 
-        for done in in_parallel(work, queued):
-            resolved.counts += done.counts
-            resolved.numbers += done.numbers
-            resolved.entities += done.entities
+        in_parallel(work, queued)
 
 
-def _resolve_batch(project: Project, transaction: Transaction, item: dict[str, Any], has_ids: bool) -> Resolved:
+def _derive(
+    project: Project, transaction: Transaction, item: dict[str, Any], has_ids: bool
+) -> tuple[Counter[str], pl.DataFrame]:
     queries, records, counts = transaction.queries, item["records"], Counter[str]()
     if item.get("cut"):
         counts["unlinked"] = queries.run("resolve/unlink", records=records, centres=None)["unlinked"]
@@ -71,10 +75,11 @@ def _resolve_batch(project: Project, transaction: Transaction, item: dict[str, A
     queries.run("resolve/dequeue", ids=item.get("replaces") or [item["id"]])
     counts.update(event.kind for event in transaction.events)
     counts.update(records=len(records), entities=len(groups))
-    numbers = np.array([member.number for group in groups for member in group.members], np.int64)
-    return Resolved(
-        counts, [numbers], [pl.Series([group.id for group in groups for _ in group.members], dtype=pl.String)]
-    )
+    derived = {
+        "_number": [member.number for group in groups for member in group.members],
+        "entity": [group.id for group in groups for _ in group.members],
+    }
+    return counts, pl.DataFrame(derived, schema={"_number": pl.Int64, "entity": pl.String})
 
 
 def _regroup(project: Project, queued: list[dict[str, Any]], size: int) -> list[dict[str, Any]]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from entres_neo4j.graph.records import property_of
@@ -47,8 +46,8 @@ def result(layouts: Sequence[Layout], records: pl.DataFrame) -> Result:
 
 def with_entities(records: pl.DataFrame, resolved: Resolved) -> pl.DataFrame:
     """The records with the ids that a resolve has just written, which saves reading them back."""
-    if not resolved.numbers:
+    if not resolved.derived:
         return records
-    derived = pl.DataFrame({"_number": np.concatenate(resolved.numbers), "new": pl.concat(resolved.entities)})
+    derived = pl.concat(resolved.derived)
     ids = records.select("_number", "_entity").join(derived, on="_number", how="left", maintain_order="left")
-    return records.with_columns(_entity=ids["new"].fill_null(ids["_entity"]))
+    return records.with_columns(_entity=ids["entity"].fill_null(ids["_entity"]))

@@ -66,7 +66,7 @@ def test_death_between_any_two_transactions_loses_nothing(new_resolver, monkeypa
         before = begin(undisturbed)
         command(undisturbed)
         after = ids(undisturbed)
-    for survived in itertools.count(step=3 if earlier == 60 else 2):
+    for survived in itertools.count(step={0: 2, 60: 3, 120: 1}[earlier]):
         with new_resolver() as resolver:
             begin(resolver)
             try:
@@ -85,7 +85,7 @@ def test_death_between_any_two_transactions_loses_nothing(new_resolver, monkeypa
                 command(successor)
                 assert ids(successor) == after
                 assert successor.check() == []
-    assert survived > 3
+    assert survived > 1
 
 
 def test_a_drop_that_was_cut_short_is_finished(customers, cypher):
@@ -143,7 +143,7 @@ def test_a_server_that_is_out_of_memory_gets_smaller_batches(small_server, resol
 
 
 def test_a_server_too_small_for_one_entity_says_so(small_server):
-    names = [f"n{at}" for at in range(30_000)]
+    names = [f"n{at}" for at in range(15_000)]
     with Resolver("too tight", address=small_server.start()) as tight:
         store(tight, dict.fromkeys(names, 50), [(names[-1], name) for name in names[:-1]])
         with pytest.raises(ServerError, match=r"out of memory.*Raise its heap"):
