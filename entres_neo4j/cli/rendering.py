@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from entres_neo4j.cli.grids import grid, paragraph, side_by_side
+from entres_neo4j.cli.grids import grid, paragraph, side_by_side, trimmed
 from entres_neo4j.cli.terminal import counted, say, show_facts
 
 Data = dict[str, Any]
 DIFFERS = "*"
 WIDE_TABLE = 15  # columns, from which those with one value throughout are listed once and empty terms are left out
-SEARCH_COLUMNS = 5
 
 
 def entity(shown: Data) -> None:
@@ -50,19 +49,20 @@ def records(shown: Data, columns: list[str]) -> None:
 
 def largest(entities: list[Data]) -> None:
     rows = [[each["id"], f"{each['size']:,}", each["name"], each["centre"]] for each in entities]
-    grid([["entity", "records", "name", "centre"], *rows], right=[1])
+    grid([["entity", "records", "name", "centre"], *rows], right=[1], whole=[0])
 
 
 def found(hits: list[Data]) -> None:
-    """The columns that were searched come first, and a few more to tell the hits apart."""
+    """The columns that were searched come first, and as many more as fit to tell the hits apart."""
     searched = hits[0]["searched"]
     columns = list(dict.fromkeys([*searched, *(name for hit in hits for name in hit["values"])]))
-    columns = columns[: max(SEARCH_COLUMNS, len(searched))]
     rows = [
         [hit["entity"], f"{hit['score']:.1f}", f"{hit['size']:,}", hit["record"], *map(hit["values"].get, columns)]
         for hit in hits
     ]
-    grid([["entity", "score", "records", "best record", *columns], *rows], right=[1, 2])
+    heading = ["entity", "score", "records", "best record"]
+    table = trimmed([[*heading, *columns], *rows], len(heading) + len(searched))
+    grid(table, right=[1, 2], whole=[0, 3])
 
 
 def two_records(explained: Data) -> None:
@@ -85,16 +85,15 @@ def one_record(explained: Data) -> None:
         )
         _path(explained["path"])
     else:
-        paragraph(
-            f"{key} ({bits}) is {'alone in' if explained['role'] == 'alone' else 'the centre of'} {_named(where)}."
-        )
+        role = "alone in" if explained["role"] == "alone" else "the centre of"
+        paragraph(f"{key} ({bits}) is {role} {_named(where)}.")
     rows = [
         [each["b"], each["kind"], f"{each['score']:+.1f}", each["entity"], _outcome(each["reason"])]
         for each in explained["neighbours"]
     ]
     say("")
     if rows:
-        grid([["neighbour", "edge", "bits", "entity", "outcome"], *rows], right=[2])
+        grid([["neighbour", "edge", "bits", "entity", "outcome"], *rows], right=[2], whole=[1, 3])
     else:
         paragraph("No other record came near enough for a match or a near miss.")
     unlisted = explained["edges"] - len(rows)
@@ -125,9 +124,8 @@ def evidence(pair: Data) -> None:
 
 def model(described: Data) -> None:
     facts = {name: value for name, value in described.items() if name not in ("fields", "settings") and value != []}
-    facts["threshold"] = (
-        f"{facts['threshold']:+.1f} bits, a probability of {chance(facts.pop('threshold_probability'))}"
-    )
+    least = chance(facts.pop("threshold_probability"))
+    facts["threshold"] = f"{facts['threshold']:+.1f} bits, a probability of {least}"
     facts["tolerance"] = f"{float(facts['tolerance']):.1f} bits"
     facts["prior"] = f"{facts['prior']:+.1f} bits"
     facts = {"learned_from": counted(facts.pop("records"), "record")} | facts

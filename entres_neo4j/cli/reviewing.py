@@ -8,7 +8,7 @@ import typer
 from typer import Option, Typer
 
 from entres_neo4j.cli import rendering
-from entres_neo4j.cli.grids import grid, paragraph
+from entres_neo4j.cli.grids import clear, grid, paragraph
 from entres_neo4j.cli.shared import AsJson, By, Project, Raw, opened
 from entres_neo4j.cli.terminal import counted, note, say, show, show_json
 from entres_neo4j.errors import InputError
@@ -24,15 +24,13 @@ WHY = {
     "near miss": "Apart now: they just missed a match. Yes joins entities of {} and {}.",
     "held back": "Apart now: they match, but one says too little to join its entity to the other's. "
     "Yes joins entities of {} and {}.",
-    "weakest match": "Together now, by the weakest match that their entity hangs on. No parts {} from {}.",
+    "weakest match": "Together now, by the weakest match that their entity hangs on. It ties {} to {}.",
 }
 
 
 @app.command()
 def review(
-    out: Annotated[
-        str | None, Option(metavar="FILE", help="Write the queue as a spreadsheet, and ask nothing.")
-    ] = None,
+    out: Annotated[str | None, Option(metavar="FILE", help="Write the queue as a spreadsheet instead.")] = None,
     answers: Annotated[
         str | None, Option(metavar="FILE", help="Take that spreadsheet back, with yes or no in its column decision.")
     ] = None,
@@ -93,7 +91,7 @@ class Sitting:
         if upcoming is None and not self._answers:
             say("Nothing is left to review.")
             return False
-        typer.clear()
+        clear()
         if self._last:
             paragraph(self._last)
             say("")
@@ -173,7 +171,7 @@ class Sitting:
 def _is_open(question: Question, explained: dict[str, Any]) -> bool:
     """Earlier answers, anyone's, may have settled it since the queue was made."""
     if explained["together"]:
-        return question["together"] and [step["kind"] for step in explained["path"]] == ["match"]
+        return question["together"] and [step["decision"] for step in explained["path"]] == [None]
     settled = {"decision", "identifier", "link"}
     return not question["together"] and settled.isdisjoint(reason["reason"] for reason in explained["reasons"])
 

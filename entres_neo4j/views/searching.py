@@ -50,7 +50,8 @@ def search(project: Project, description: Mapping[str, object], limit: int) -> l
 
 
 def _by_column(project: Project, description: Mapping[str, object]) -> dict[str, str]:
-    state, query = project.state, {}
+    state = project.state
+    query: dict[str, str] = {}
     for name, value in description.items():
         text = "" if value is None else str(value).encode(errors="replace").decode().strip()
         if name.casefold() == NAME and state.caption and not column_named(name, state.columns):
