@@ -154,7 +154,7 @@ class Resolver:
         raw: bool = False,
         polars: bool = False,
     ) -> Any:
-        """A row for each record, with its `entity_id`. Mentions can also be written as NIF, to a .ttl file.
+        """A row for each record, with its `entity_id`. A .graphml file gets the graph, and a .ttl file mentions as NIF.
 
         With `golden`, a row for each entity. `keep` is the rule by which values survive ("frequent", "longest",
         "newest:COLUMN" or "source:FIRST,SECOND"), or a rule by column, where the key None stands for the rest.
@@ -165,6 +165,10 @@ class Resolver:
             if golden:
                 tables.check_output(str(out or "-"))
                 return self.deliver(golden_records(project, keep), out, raw=raw, polars=polars)
+            if str(out).lower().endswith(".graphml"):
+                from entres_neo4j.views import graphml
+
+                return graphml.write(project, str(out))
             if project.state.kind == "mentions":
                 from entres_neo4j.operations import mention_results
 
@@ -185,11 +189,17 @@ class Resolver:
             return explanation.explain(project, str(a), None if b is None else str(b))
 
     def search(
-        self, description: Mapping[str, object] | None = None, /, *, limit: int = 10, **values: object
+        self,
+        description: Mapping[str, object] | None = None,
+        /,
+        *,
+        limit: int = 10,
+        scan: bool = False,
+        **values: object,
     ) -> list[Summary]:
         """Entities that fit a partial description, best first: `search(name="jon smth", city="leeds")`."""
         with self.turn() as project:
-            return searching.search(project, {**(description or {}), **values}, limit)
+            return searching.search(project, {**(description or {}), **values}, limit, scan)
 
     def review(self, out: FilePath | None = None, *, limit: int = 100, raw: bool = False) -> Any:
         """The most doubtful pairs, to answer with `link` and `unlink`; with `out`, as a sheet for `answer`."""
@@ -265,6 +275,32 @@ class Resolver:
         with self.turn() as project:
             judged = evaluation.with_truth(records.everything(project, records.NAMING), table)
         return evaluation.scores(judged["_entity"], judged["_true"])
+
+    def report(self, out: FilePath, *, truth: "Data | None" = None) -> Summary:
+        """Writes one self-contained HTML page. With the `truth`, as for `evaluate`, it adds accuracy and errors."""
+        from entres_neo4j.views import report
+
+        report.check_output(str(out), truth)
+        table = None if truth is None else tables.read_table(truth)
+        with self.turn() as project:
+            page = report.page(project, table).encode()
+        with tables.replacing(str(out)) as file:
+            file.write(page)
+        return {"project": self.project, "out": str(out), "bytes": len(page)}
+
+    def browse(
+        self, name: str | None = None, *, query: str | None = None, style: bool = False, save: FilePath | None = None
+    ) -> Summary:
+        """The `url` that opens Neo4j Browser on a record's or entity's surroundings, and the `query` in it.
+
+        `query` picks a saved query instead, and `style` the command that sets colours and captions. `save` is a
+        folder to write all of those to.
+        """
+        from entres_neo4j.views import browser
+
+        with self.turn() as project:
+            found = browser.link(project, None if name is None else str(name), query, style)
+            return found | {"files": [] if save is None else browser.save(project, Path(save).expanduser())}
 
     def status(self) -> Summary:
         """The project's counts and settings."""

@@ -60,10 +60,12 @@ def grid(rows: Rows, *, right: Collection[int] = (), whole: Collection[int] = ()
 
 
 def side_by_side(rows: Rows) -> None:
-    """Prints a table of any width in blocks that each repeat the first column; turned over, if it then fits in one."""
-    turned = list(zip(*rows, strict=True))
-    if len(_blocks(rows)) > 1 and len(_blocks(turned)) == 1:
-        rows = turned
+    """Prints a table of any width, in blocks that each repeat the first column.
+
+    One that needs several blocks is turned over if that takes fewer lines.
+    """
+    if len(_blocks(rows)) > 1:
+        rows = min(rows, list(zip(*rows, strict=True)), key=lambda table: len(_blocks(table)) * (len(table) + 1))
     for at, block in enumerate(_blocks(rows)):
         if at:
             typer.echo()

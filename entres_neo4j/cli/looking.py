@@ -46,6 +46,9 @@ def explain(
 def search(
     terms: Annotated[list[str], Argument(metavar="FIELD=VALUE...", help="What you know. Bare words are a name.")],
     limit: Annotated[int, Option(metavar="N", help="The most entities to list.")] = 10,
+    scan: Annotated[
+        bool, Option("--scan", help="Look through every record: slower, but finds parts of words.")
+    ] = False,
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
@@ -55,10 +58,10 @@ def search(
         column, value = term.split("=", 1) if "=" in term else ("name", term)
         description[column] = f"{description.get(column, '')} {value}"
     with opened(project) as resolver:
-        hits = resolver.search(description, limit=limit)
+        hits = resolver.search(description, limit=limit, scan=scan)
     if as_json:
         show_json(hits)
     elif hits:
         rendering.found(hits)
     else:
-        note("Nothing fits. Try other words, or add another field.")
+        note("Nothing fits." + ("" if scan else " Add another field, or --scan to look through every record."))

@@ -1,5 +1,6 @@
 """Entities, explanations and models as a steward reads them."""
 
+import re
 from typing import Any
 
 from entres_neo4j.cli.grids import grid, paragraph, side_by_side, trimmed
@@ -7,40 +8,40 @@ from entres_neo4j.cli.terminal import counted, say, show_facts
 
 Data = dict[str, Any]
 DIFFERS = "*"
+KEY = re.compile(r"((?:\\.|[^\\:])*):(.*)", re.DOTALL)  # SOURCE:ID
 WIDE_TABLE = 15  # columns, from which those with one value throughout are listed once and empty terms are left out
 
 
 def entity(shown: Data) -> None:
     if shown["redirected_from"]:
         paragraph(f"Entity {shown['redirected_from']} was merged into {shown['id']}.")
+    members, columns = shown["records"], shown["columns"]
     paragraph(f"Entity {shown['id']}: {shown['name']}, {counted(shown['size'], 'record')}")
     say("")
-    members, columns = shown["records"], shown["columns"]
     if len(columns) > WIDE_TABLE and len(members) > 1:
         held = {name: {member["values"].get(name) for member in members} for name in columns}
         columns = [name for name in columns if len(held[name]) > 1]
         if same := [[name, *values] for name, values in held.items() if len(values) == 1]:
             grid([["", "in all of them"], *same])
             say("")
-    records(shown, columns)
+    _records(shown, columns)
     notes = [f"{DIFFERS} disagrees with the entity's usual value."] if shown["disagreements"] else []
     if len(members) < shown["size"]:
         notes.append(f"Showing {len(members):,} of {shown['size']:,} records; --limit {shown['size']} shows all.")
     _notes(notes + [_decision(made) for made in shown["decisions"]])
 
 
-def records(shown: Data, columns: list[str]) -> None:
+def _records(shown: Data, columns: list[str]) -> None:
     members = shown["records"]
 
     def cell(member: Data, name: str) -> str:
         return member["values"].get(name, "") + (f" {DIFFERS}" if name in member["differs"] else "")
 
-    def title(key: str) -> str:
-        return f"{key} (centre)" if key == shown["centre"] and shown["size"] > 1 else key
-
+    source, titles = _headings([member["record"] for member in members])
+    titles[0] += " (centre)" if shown["size"] > 1 else ""
     side_by_side(
         [
-            ["", *(title(member["record"]) for member in members)],
+            [source, *titles],
             *([name, *(cell(member, name) for member in members)] for name in columns),
             ["(bits)", *(f"{member['information']:.1f}" for member in members)],
         ]
@@ -119,7 +120,8 @@ def evidence(pair: Data) -> None:
     if pair["score"] is not None:
         when = "" if pair["stored"] else ", scored just now"
         rows.append(["score", "", "", f"{pair['score']:+.1f}", f"probability {chance(pair['probability'])}{when}"])
-    grid([["", pair["a"], pair["b"], *(["bits", "evidence"] if terms else ["", ""])], *rows], right=[3])
+    source, titles = _headings([pair["a"], pair["b"]])
+    grid([[source, *titles, *(["bits", "evidence"] if terms else ["", ""])], *rows], right=[3])
 
 
 def model(described: Data) -> None:
@@ -158,6 +160,14 @@ def _path(steps: list[Data]) -> None:
             evidence(step)
     if brief := sum("terms" not in step for step in steps):
         _notes([f"{counted(brief, 'stronger step')} not shown."])
+
+
+def _headings(keys: list[str]) -> tuple[str, list[str]]:
+    """A table's corner and its records' titles: a source that they share stands once, in the corner."""
+    parts = [found.groups() for key in keys if (found := KEY.fullmatch(key))]
+    if len(parts) == len(keys) and len({source for source, _ in parts}) == 1:
+        return parts[0][0], [id for _, id in parts]
+    return "", keys
 
 
 def _outcome(reason: str | None) -> str:

@@ -20,6 +20,7 @@ app = Typer()
 Question = dict[str, Any]
 KEYS = "[y] same  [n] different  [s] skip  [e] entities  [u] undo  [q] quit"
 QUEUE = 100
+MEMBERS = 10  # of an entity, so that two fit on a screen
 WHY = {
     "near miss": "Apart now: they just missed a match. Yes joins entities of {} and {}.",
     "held back": "Apart now: they match, but one says too little to join its entity to the other's. "
@@ -165,7 +166,7 @@ class Sitting:
     def _draw_entities(self, question: Question) -> None:
         for key in [question["a"]] if question["together"] else [question["a"], question["b"]]:
             say("")
-            rendering.entity(self._resolver.show(key))
+            rendering.entity(self._resolver.show(key, limit=MEMBERS))
 
 
 def _is_open(question: Question, explained: dict[str, Any]) -> bool:

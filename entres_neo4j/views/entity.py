@@ -8,7 +8,7 @@ import polars as pl
 
 from entres_neo4j.graph import decisions, records
 from entres_neo4j.graph.project import Project
-from entres_neo4j.views.entity_values import meanings, require_positive, values_in
+from entres_neo4j.views.entity_values import PASSAGE, describing_columns, meanings, require_positive, values_in
 
 
 def show(project: Project, name: str | None, limit: int) -> dict[str, Any]:
@@ -24,19 +24,21 @@ def show(project: Project, name: str | None, limit: int) -> dict[str, Any]:
             entity_id, asked = records.named(project, [name], records.NAMING).select("_entity", "_key").row(0)
         found = _members(project, entity_id, asked or "", limit)
     entity, rows = found["entity"], records.by_numbers(project, found["numbers"])
-    columns = [name for name in project.state.columns if rows.get_column(records.property_of(name)).count()]
-    odd = {name: _odd_rows(meaning) for name, meaning in zip(columns, meanings(project, rows, columns), strict=True)}
+    values = values_in(project, rows)
+    filled = {name for own in values for name in own}
+    compared = [name for name in describing_columns(project) if name in filled]
+    odd = dict(zip(compared, map(_odd_rows, meanings(project, rows, compared)), strict=True))
     return {key: entity[key] for key in ("id", "name", "size", "centre")} | {
         "asked": asked,
         "redirected_from": redirected,
-        "columns": columns,
-        "disagreements": [name for name in columns if odd[name]],
+        "columns": [name for name in dict.fromkeys([*project.state.columns, PASSAGE]) if name in filled],
+        "disagreements": [name for name in compared if odd[name]],
         "records": [
             {
                 "record": record["_key"],
                 "information": record["_information"],
-                "values": values_in(project, record),
-                "differs": [name for name in columns if at in odd[name]],
+                "values": values[at],
+                "differs": [name for name in compared if at in odd[name]],
             }
             for at, record in enumerate(rows.to_dicts())
         ],

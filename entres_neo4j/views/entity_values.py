@@ -1,7 +1,6 @@
 """Records' values as a steward thinks of them: by column, and equal whatever their spelling."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import polars as pl
 
@@ -13,6 +12,9 @@ from entres_neo4j.matching.fields import normalise
 from entres_neo4j.operations.scoring import stored_model
 
 LISTED_COLUMNS = 12
+MENTION_PLACE = ("document", "start", "end")
+PASSAGE = "passage"
+PASSAGE_REACH = 40  # characters on either side: enough to tell two namesakes apart, and two lines of a table
 
 
 def model_if_any(project: Project) -> Model | None:
@@ -20,9 +22,25 @@ def model_if_any(project: Project) -> Model | None:
     return stored_model(project) if project.state.model_id else None
 
 
-def values_in(project: Project, record: dict[str, Any]) -> dict[str, str]:
-    """The values that a stored record has, under the users' names for them."""
-    return {column: value for column in project.state.columns if (value := record[property_of(column)]) is not None}
+def describing_columns(project: Project) -> list[str]:
+    """The columns that say something of the entity, which a mention's place in its document does not."""
+    places = MENTION_PLACE if project.state.kind == "mentions" else ()
+    return [column for column in project.state.columns if column not in places]
+
+
+def values_in(project: Project, rows: pl.DataFrame) -> list[dict[str, str]]:
+    """The values that each stored record has, under the users' names for them. A mention also has its passage."""
+    columns = project.state.columns
+    values = [
+        {column: value for column in columns if (value := record[property_of(column)]) is not None}
+        for record in rows.to_dicts()
+    ]
+    if project.state.kind == "mentions":
+        numbers = rows["_number"].to_list()
+        passages = dict(project.reader.run("views/passages", numbers=numbers, reach=PASSAGE_REACH)["rows"])
+        for number, own in zip(numbers, values, strict=True):
+            own[PASSAGE] = " ".join(passages[number].split())
+    return values
 
 
 def meanings(project: Project, rows: pl.DataFrame, columns: Iterable[str]) -> Iterator[pl.Series]:

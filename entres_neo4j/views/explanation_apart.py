@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from entres_neo4j.operations.loading import APART_BY
 from entres_neo4j.views.explanation_evidence import Edge, Evidence
 
 Reason = dict[str, Any]
@@ -74,7 +75,7 @@ def _verdict(evidence: Evidence, pair: Edge, scored: dict[str, Any]) -> Reason:
     keys, score, model = [scored["a"], scored["b"]], scored["score"], evidence.model
     if model is None:
         if score is None:
-            return _reason("never compared", "Never compared: nothing in them suggested the pair.", keys)
+            return _reason("never compared", "Never compared, or too unlike for an edge to be kept.", keys)
         return _reason("scored too low", f"Scored too low for a match: {score:+.1f} bits.", keys)
     figures = f"{score:+.1f} bits, where a match needs {model.threshold:+.1f}"
     if pair.kind is None:
@@ -99,14 +100,17 @@ def _decision(evidence: Evidence, edge: Edge) -> Reason:
 
 def _conflicts(evidence: Evidence, ours: list[Mark], theirs: list[Mark]) -> Iterator[Reason]:
     """What forbids two groups of records to join: hard identifiers that differ, or under --link a shared source."""
-    names = [field.name for field in evidence.model.schema.identifiers] if evidence.model else ["uri"]
+    names = [field.name for field in evidence.model.schema.identifiers] if evidence.model else []
+    state = evidence.project.state
+    if further := state.options.get(APART_BY) if evidence.model else "link":  # a mention's is its knowledge-base link
+        names.append(further)
     for at, name in enumerate(names):
         held = [{values[at]: key for _, values, key in side if values and values[at]} for side in (ours, theirs)]
         if clash := next(((x, y) for x in held[0] for y in held[1] if x != y), None):
             keys = [held[0][clash[0]], held[1][clash[1]]]
             text = f"The hard identifier {name} differs: {keys[0]} has {clash[0]}, and {keys[1]} has {clash[1]}."
             yield _reason("identifier", text, keys)
-    if evidence.project.state.link:
+    if state.link:
         our_sources = {source: key for source, _, key in ours}
         for source, _, key in theirs:
             if source in our_sources:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +47,7 @@ class Evidence:
         )
         self.project, self.model = project, model_if_any(project)
         self.records = {record["_number"]: record for record in rows.to_dicts()}
+        self._values = dict(zip(self.records, values_in(project, rows), strict=True))
         self._row = {number: at for at, number in enumerate(self.records)}
         self._matchable = for_matching(project, rows)
         self._verdicts = decisions.in_force(decisions.stored(project))
@@ -75,7 +76,7 @@ class Evidence:
         score = sum(term.bits for term in terms) if edge.score is None and terms else edge.score
         return self.brief(edge._replace(score=score)) | {
             "stored": edge.score is not None,
-            "values": [values_in(self.project, self.records[number]) for number in (edge.a, edge.b)],
+            "values": [self._values[edge.a], self._values[edge.b]],
             "terms": [asdict(term) | {"columns": list(term.columns)} for term in terms],
         }
 
@@ -90,6 +91,7 @@ class Evidence:
         if self.model is None:
             return [] if edge.score is None else [Term("reason", (), edge.score, edge.reason or "as stored")]
         terms = list(matching.explain_pair(self.model, self._matchable, self._row[edge.a], self._row[edge.b]))
+        terms = [self._reworded(term, edge) for term in terms]
         place = {column: at for at, column in enumerate(self.project.state.columns)}
         terms.sort(key=lambda term: min((place.get(name, len(place)) for name in term.columns), default=math.inf))
         if edge.context:
@@ -97,6 +99,11 @@ class Evidence:
         if edge.score is not None and abs(rest := edge.score - sum(term.bits for term in terms)) > ROUNDING:
             terms.append(Term("other", (), rest, edge.reason or "in the stored score, but not from these values"))
         return terms
+
+    def _reworded(self, term: Term, edge: Edge) -> Term:
+        """To the model a placeholder is missing, and so is what other columns have said. A reader sees two values."""
+        seen = all(not self._values[number].keys().isdisjoint(term.columns) for number in (edge.a, edge.b))
+        return replace(term, description="nothing to compare") if seen and term.description == "missing" else term
 
 
 def probability(model: matching.Model | None, score: float | None) -> float | None:

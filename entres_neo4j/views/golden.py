@@ -12,7 +12,7 @@ from entres_neo4j.matching.fields import detect_fields, normalise
 from entres_neo4j.operations.results import Result
 from entres_neo4j.tables import merged_types
 from entres_neo4j.tables.table import free_name
-from entres_neo4j.views.entity_values import meanings, require_column
+from entres_neo4j.views.entity_values import describing_columns, meanings, require_column
 
 RULES = "frequent, longest, newest:COLUMN or source:FIRST,SECOND"
 
@@ -25,7 +25,7 @@ class Rule(NamedTuple):
 def golden_records(project: Project, keep: str | Mapping[str | None, str] | None) -> Result:
     """`keep` is one rule, or a rule by column with that of the rest under None."""
     given: Mapping[str | None, str] = {None: keep} if isinstance(keep, str) else keep or {}
-    rules = dict.fromkeys(project.state.columns, _rule(project, given.get(None, "frequent")))
+    rules = dict.fromkeys(describing_columns(project), _rule(project, given.get(None, "frequent")))
     rules |= {require_column(project, name): _rule(project, text) for name, text in given.items() if name is not None}
     return survivors(project, records.everything(project), rules)
 

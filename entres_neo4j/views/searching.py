@@ -21,12 +21,12 @@ MOST_FRAGMENTS = 60
 LEAST_ALIKE = 60  # of 100
 
 
-def search(project: Project, description: Mapping[str, object], limit: int) -> list[dict[str, Any]]:
-    """Entities, best first, each with its record that fits best."""
+def search(project: Project, description: Mapping[str, object], limit: int, scan: bool) -> list[dict[str, Any]]:
+    """Entities, best first, each with its record that fits best. `scan` looks at every record, not in the index."""
     require_positive(limit)
     query, model = _by_column(project, description), model_if_any(project)
     wanted = min(limit * RECORDS_FOR_AN_ENTITY, project.state.records)
-    if model and query.keys() <= {column for field in model.schema.fields for column in field.columns}:
+    if model and not scan and query.keys() <= {column for field in model.schema.fields for column in field.columns}:
         ranked = matching.search(model, query, StoredRecords(project)).head(wanted)
     else:
         ranked = _scan(project, query, wanted)
@@ -35,17 +35,18 @@ def search(project: Project, description: Mapping[str, object], limit: int) -> l
     for number, score in ranked.select("number", "score").rows():
         best.setdefault(entities[number]["id"], (number, score))
     scores = dict(list(best.values())[:limit])
+    rows = records.by_numbers(project, list(scores))
     return [
         {
-            "entity": entities[number := record["_number"]]["id"],
+            "entity": entities[number]["id"],
             "name": entities[number]["name"],
             "size": entities[number]["size"],
             "score": scores[number],
-            "record": record["_key"],
-            "values": values_in(project, record),
+            "record": key,
+            "values": values,
             "searched": list(query),
         }
-        for record in records.by_numbers(project, list(scores)).to_dicts()
+        for number, key, values in zip(rows["_number"], rows["_key"], values_in(project, rows), strict=True)
     ]
 
 

@@ -18,7 +18,7 @@ def test_the_centre_comes_first_and_the_odd_value_is_marked(resolver, capsys):
     assert resolver.show(shown["id"])["size"] == 3
     rendering.entity(shown)
     printed = capsys.readouterr().out
-    assert "t:b (centre)" in printed and "Anne *" in printed and "Ann *" not in printed
+    assert "b (centre)" in printed and "Anne *" in printed and "Ann *" not in printed
 
 
 def test_spellings_of_one_value_do_not_disagree(customers):

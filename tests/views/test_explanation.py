@@ -5,6 +5,7 @@ import pytest
 
 from entres_neo4j import InputError
 from entres_neo4j.cli import rendering
+from entres_neo4j.graph.queries import source
 from tests.conftest import EXAMPLES
 from tests.views.graphs import build
 
@@ -46,6 +47,12 @@ def test_a_path_gives_each_edge_with_its_reason(resolver, capsys):
     assert [(term["bits"], term["description"]) for term in explained["path"][1]["terms"]] == [(3, "c is like b")]
     rendering.two_records(explained)
     assert "Path: t:a - t:b - t:c" in capsys.readouterr().out
+
+
+def test_the_search_for_a_path_never_enumerates_trails(resolver):
+    with resolver.database.session() as session:
+        plan = str(session.run("EXPLAIN " + source("views/path"), a=0, b=1).consume().plan)
+    assert "ShortestPath" in plan and "VarLengthExpand" not in plan
 
 
 def test_a_long_path_details_its_weakest_steps(resolver):

@@ -109,7 +109,7 @@ def test_a_review_in_a_terminal_can_be_undone_left_and_resumed(resolver, entres)
         assert "Question 1: are t:e and t:f" in terminal.press("u")
         assert not resolver.explain("e", "f")["together"]
         assert "Question 2" in terminal.press("N")
-        assert "t:a (centre)" in terminal.press("e")
+        assert "a (centre)" in terminal.press("e")
         resolver.unlink("rich", "other")  # settles the next question from outside
         assert "Question 3: are t:thin and t:rich" in terminal.press("s")
         assert "Made 1 decision." in terminal.press("\x03")

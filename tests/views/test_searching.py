@@ -17,6 +17,10 @@ def test_a_misspelt_description_finds_the_entity_and_stores_nothing(customers):
     assert customers.status() == before
 
 
+def test_a_scan_finds_part_of_a_word(customers):
+    assert customers.search(last_name="lindq", scan=True)[0]["values"]["last_name"] == "Lindqvist"
+
+
 def test_a_column_that_is_no_evidence_can_be_searched(customers):
     customers.model(ignore=["email"])
     assert customers.search(email="dvolkof@example.org")[0]["record"] == "customers.csv:c28"
