@@ -74,8 +74,9 @@ class Resolver:
             [str(table.path or blake2b(table.frame.write_json().encode()).hexdigest()[:8]) for table in read]
         )
         with self.turn(creating="rows") as project:
+            resolved = resolution.eagerly(project)
             prepared, loaded = self._load(project, read, options, follow=True)
-            resolved = resolution.resolve(project)
+            resolution.resolve(project, resolved)
         rows = results.with_entities(loaded.records, resolved)
         result = self.deliver(results.result([each.layout for each in prepared], rows), out, raw=raw, polars=polars)
         if out is None:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from entres_neo4j.cli import adopt, coref, db, decisions, looking, projects, records, reviewing
+from entres_neo4j.cli import adopt, coref, db, decisions, judging, looking, projects, records, reviewing
 from entres_neo4j.cli.terminal import printable
 from entres_neo4j.errors import EntresError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they would print local variables, a password among them
     rich_markup_mode=None,
 )
-for module in (records, looking, reviewing, adopt, coref, decisions, projects):
+for module in (records, looking, reviewing, judging, adopt, coref, decisions, projects):
     app.add_typer(module.app)
 app.add_typer(db.app, name="db")
 

@@ -81,7 +81,7 @@ def export(
     project: Project = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write a row for each record, with its entity_id."""
+    """Write a row for each record, with its entity_id; to FILE.graphml, the graph of records and matches."""
     rules = {column if equals else None: rule for column, equals, rule in (text.rpartition("=") for text in keep or ())}
     with opened(project) as resolver:
         done = resolver.export(out, golden=golden, keep=rules, raw=raw)
