@@ -134,6 +134,14 @@ def test_two_links_never_share_an_entity_unless_they_are_ignored(resolver):
     assert not set(resolver.coref(*texts, ignore_links=True, polars=True)["uri"]) & {"urn:fr", "urn:tx"}
 
 
+def test_a_link_that_new_uris_contradict_is_reported(resolver, caplog):
+    resolver.link(*resolver.coref(*documents("[Paris|urn:fr]", "[Lutetia]"), polars=True)["id"])
+    with caplog.at_level("INFO", "entres"):
+        found = resolver.coref(*documents("[Paris|urn:fr]", "[Lutetia|urn:asteroid]"), polars=True)
+    assert found["uri"].to_list() == ["urn:fr", "urn:asteroid"]
+    assert "different knowledge-base URIs" in caplog.text
+
+
 def test_deleting_a_mention_or_a_document(example, cypher):
     before = column(example)
     assert example.delete(INGRID, "rugby-2")["deleted"] == 3

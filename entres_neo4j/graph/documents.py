@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from entres_neo4j.errors import InputError
-from entres_neo4j.graph import changes, records
+from entres_neo4j.graph import changes, journal, records
 from entres_neo4j.graph.changes import Change
 from entres_neo4j.graph.journal import STEP_BYTES, Step, steps
 from entres_neo4j.graph.keep_apart import Groups
@@ -127,7 +127,7 @@ def _keeping_ids(created: pl.DataFrame, deleted: pl.DataFrame) -> list[Step]:
         "_entity"
     )
     earlier = json.dumps(dict(heirs.select("_key", "_entity").rows()))
-    return [changes.queue(heirs["_number"].to_list(), earlier=earlier)] if len(heirs) else []
+    return [journal.queue(heirs["_number"].to_list(), earlier=earlier)] if len(heirs) else []
 
 
 def _rewire(project: Project, change: Change, pairs: pl.DataFrame, numbers: pl.Series, kept: pl.Series) -> None:
@@ -141,4 +141,4 @@ def _rewire(project: Project, change: Change, pairs: pl.DataFrame, numbers: pl.S
     stale = existing.join(wanted, on=EDGE, how="anti", maintain_order="left").select("left", "right")
     change.before += steps("load/disconnect_records", stale)
     if len(stale):
-        change.after.append(changes.queue(sorted({*stale["left"], *stale["right"]})))
+        change.after.append(journal.queue(sorted({*stale["left"], *stale["right"]})))

@@ -54,6 +54,11 @@ def table(project: Project, only: Iterable[Document] | None = None) -> pl.DataFr
         entity_id="_entity",
         uri=pl.coalesce("link", pl.col("link").min().over("_entity"), minted),
     )
+    if len(torn := rows.filter(pl.col("uri").n_unique().over("entity_id") > 1)):
+        project.progress.note(
+            f"A steward's link holds entity {torn['entity_id'][0]} together, though its mentions now have different "
+            "knowledge-base URIs. `entres decisions` lists what to undo."
+        )
     if only is None:
         return rows
     ids = pl.DataFrame({"id": [mention.id for document in only for mention in document.mentions]}, {"id": pl.String})

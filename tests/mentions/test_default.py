@@ -61,6 +61,13 @@ def test_a_bare_surname_that_fits_two_people_joins_neither_and_is_offered_for_re
     assert match_mentions(documents(*texts)).pairs["match"].to_list() == [False]
 
 
+def test_the_usual_spelling_carries_more_than_a_slip():
+    texts = [f"[Dexter {surname}], {SINGER}." for surname in ("Quillfeather", "Quillfeather", "Quillfeathher")]
+    matched = match_mentions(documents(*texts))
+    assert len(groups(matched)) == 1
+    assert matched.information[0] == matched.information[1] > matched.information[2]
+
+
 def partition(labels):
     return {frozenset(at for at, other in enumerate(labels) if other == label) for label in labels}
 

@@ -1,7 +1,7 @@
 """How much reason there is, before any context is read, to think that a name hides several things."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from entres_neo4j.mentions.default.chains import Chain
 from entres_neo4j.mentions.default.collection import Collection
@@ -50,7 +50,8 @@ class Usage:
         common = name.personal and self._collection.lexicon.name_bits(name.key) <= COMMON_NAME_BITS
         in_focus = count >= FOCUS_SHARE * self._documents
         if in_focus and common:
-            return STRONG
+            # Two sides of one life can miss each other in a handful of documents.
+            return STRONG if count >= FOCUS_DOCUMENTS else replace(STRONG, whole_at=MILD.whole_at)
         if name.key in self._collection.settings or name.is_acronym or any(c.head.name.company for c in namesakes):
             # A country or a news agency can be in every document, but is not then most of what is marked.
             return MODERATE if count >= max(FOCUS_DOCUMENTS, FOCUS_SHARE * self._chains) else None

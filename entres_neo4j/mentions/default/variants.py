@@ -31,6 +31,7 @@ WORD = Evidence(-3.0, "one word of this name")
 
 MAX_CANDIDATES = 40  # for one sense, the most used first; a form that fits more names than this decides little
 LEAST_MARGIN = 1.0  # bits by which the best candidate must beat a different thing
+VARIANT_BITS = 0.1
 NEAR_MISS_BITS = -1.0
 LONGEST_SLIP = 60  # letters; a name is indexed once for each
 
@@ -56,9 +57,17 @@ def join_variants(senses: list[Sense], collection: Collection, contexts: Context
         homes = {chain.head.document for chain in sense.chains}
         scored = []
         for other in {other.row: other for listed in found for other in listed}.values():
-            if other.name.key == name.key or fullness(other.name) <= fullness(name):
+            if other.name.key == name.key or forest.root(other.row) == sense.row:
                 continue
-            prior = ATTESTED if name.key in aliases[other.row] else _prior(name, other.name, collection)
+            prior = None
+            if is_slip(name.key, other.name.key, collection.lexicon):
+                if (len(sense.chains), fullness(name)) < (
+                    len(other.chains),
+                    fullness(other.name),
+                ):  # the rarer is wrong
+                    prior = SLIP if len(name.key) > 1 else NEAR_WORD
+            elif fullness(name) < fullness(other.name):
+                prior = ATTESTED if name.key in aliases[other.row] else _prior(name, other.name, collection)
             if prior is None or (prior in (PART, WORD, PERSON) and _share_a_document(homes, other)):
                 continue
             one, two = mean(sense), mean(other)
@@ -90,8 +99,6 @@ def _prior(short: Name, long: Name, collection: Collection) -> Evidence | None:
         if {short.key, long.key} & collection.settings:
             return PLACE_ACRONYM
         return ATTESTED if short.acronym == long.acronym else ACRONYM if len(short.acronym) > 2 else SHORT_ACRONYM
-    if is_slip(short.key, long.key, collection.lexicon):
-        return SLIP if len(short.key) > 1 else NEAR_WORD
     if short.key in inflection_bases(long.key):
         return NEAR_WORD
     if not shortens(short.words, long.words) or (short.key in collection.settings and not long.personal):
@@ -105,6 +112,8 @@ def _decide(sense: Sense, scored: list[tuple[float, int, str]], forest: Forest) 
     bits, best, reason = scored[0]
     rival = next((bits for bits, row, _ in scored if forest.root(row) != forest.root(best)), -math.inf)
     if bits > 0 and bits - rival >= LEAST_MARGIN:
+        # So that an entity's centre, which gives it its caption, has the usual spelling.
+        forest.bits[sense.row] = min(forest.bits[sense.row], forest.bits[best] - VARIANT_BITS)
         forest.attach(sense.row, best, Evidence(math.ceil(bits), f"{reason}, and their contexts allow it"))
     elif bits > 0:
         forest.doubt(sense.row, best, Evidence(0.0, f"{reason}, but it fits another as well"))
