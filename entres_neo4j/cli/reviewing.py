@@ -22,9 +22,8 @@ KEYS = "[y] same  [n] different  [s] skip  [e] entities  [u] undo  [q] quit"
 QUEUE = 100
 MEMBERS = 10  # of an entity, so that two fit on a screen
 WHY = {
-    "near miss": "Apart now: they just missed a match. Yes joins entities of {} and {}.",
-    "held back": "Apart now: they match, but one says too little to join its entity to the other's. "
-    "Yes joins entities of {} and {}.",
+    "near miss": "Apart now: they just missed a match. Yes unites their entities ({} and {}).",
+    "held back": "Apart now: they match, but one says too little. Yes unites their whole entities ({} and {}).",
     "weakest match": "Together now, by the weakest match that their entity hangs on. It ties {} to {}.",
 }
 

@@ -14,6 +14,7 @@ from entres_neo4j.views.entity_values import PASSAGE, describing_columns, meanin
 def show(project: Project, name: str | None, limit: int) -> dict[str, Any]:
     """The entity with this id or record, with up to `limit` records. With no name, the largest entities."""
     require_positive(limit)
+    limit = min(limit, project.state.records + 1)
     if name is None:
         return {"largest": project.reader.run("views/largest_entities", limit=limit)["entities"]}
     found, asked, redirected = _members(project, name, "", limit), None, None
@@ -59,7 +60,7 @@ def entities_of(project: Project, numbers: list[int]) -> dict[int, dict[str, Any
 
 
 def _members(project: Project, entity_id: str, asked: str, limit: int) -> dict[str, Any]:
-    return project.reader.run("views/members", id=entity_id, asked=asked, limit=min(limit, project.state.records))
+    return project.reader.run("views/members", id=entity_id, asked=asked, limit=limit)
 
 
 def _odd_rows(meaning: pl.Series) -> set[int]:
