@@ -94,6 +94,12 @@ def factorise(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order[heads], codes
 
 
+def lowest(hashes: np.ndarray, count: int) -> np.ndarray:
+    """The positions of the lowest hashes, in their order: a sample that does not depend on how the rows lie."""
+    rows = np.argpartition(hashes, count)[:count] if len(hashes) > count else np.arange(len(hashes))
+    return rows[np.argsort(hashes[rows])]
+
+
 def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:
     """Two arrays of 32-bit numbers as one, which sorts by the first and then by the second."""
     packed = high.astype(np.uint64)

@@ -5,69 +5,113 @@ from dataclasses import dataclass
 import numpy as np
 
 from entres_neo4j.matching.arrays import factorise, pack
-from entres_neo4j.matching.fields import level_names, similarity
-from entres_neo4j.matching.profiles import Profiles, WeighedColumn
+from entres_neo4j.matching.fields import similarity
+from entres_neo4j.matching.grades import CONFLICT_OVERLAP, OVERLAPS, Scale, scale_of
+from entres_neo4j.matching.profiles import Overlap, Profiles, WeighedColumn
+from entres_neo4j.matching.schema import TEXTUAL
 
-# What is measured on the words of a wordy field, and on those of the whole record. Each lies between 0 and 1, but bits.
-TEXT_MEASURES = ("words", "trigrams", "contained", "bits")
-RECORD_MEASURES = ("words", "contained", "bits", "moved")
+MOVED_SHARE = 0.8  # of a value's bits, which the other record must hold for the value to count as found there
+MOVED_BITS = 3.0  # fewer bits than this are shared across columns by chance
 
 
 @dataclass(frozen=True)
 class FieldEvidence:
-    """For each pair: the level of similarity, or the number of levels where a value is missing; the bits of the
-    commoner and of the rarer value; and for a wordy field a line for each of TEXT_MEASURES."""
+    """For each pair: its grade on the field's scale, the bits of the commoner value, and for a wordy field the lines
+    of `_measures` with one more for the cosine of the values' trigrams."""
 
-    levels: np.ndarray
-    commoner: np.ndarray
-    rarer: np.ndarray
+    scale: Scale
+    grades: np.ndarray
+    bits: np.ndarray
     text: np.ndarray | None
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """`record` has a line for each of RECORD_MEASURES."""
+    """`record` has the lines of `_measures`, for all words of the two records. The first is their cosine."""
 
     fields: list[FieldEvidence]
     record: np.ndarray
-    identical: np.ndarray
 
     def __len__(self) -> int:
-        return len(self.identical)
+        return self.record.shape[1]
 
 
 def compare(profiles: Profiles, left: np.ndarray, right: np.ndarray) -> Evidence:
-    compared = [_compare_field(column, left, right) for column in profiles.columns]
-    words = profiles.words
-    shared, cosine = words.overlap(left, right)
-    contained = shared / np.minimum(words.totals[left], words.totals[right])
-    moved = np.maximum(shared - sum(in_place for _, in_place in compared), 0)
-    identical = profiles.table.content[left] == profiles.table.content[right]
-    return Evidence([field for field, _ in compared], np.stack([cosine, contained, shared, moved]), identical)
+    overlap = profiles.words.overlap(left, right)
+    in_place = np.zeros(len(left), np.float32)
+    fields = [_compare_field(column, left, right, in_place) for column in profiles.columns]
+    crossed = np.flatnonzero(overlap.bits - in_place > MOVED_BITS)
+    if len(crossed):
+        _regrade_moved(profiles, fields, crossed, left[crossed], right[crossed])
+    return Evidence(fields, np.stack(_measures(overlap)))
 
 
-def _compare_field(weighed: WeighedColumn, left: np.ndarray, right: np.ndarray) -> tuple[FieldEvidence, np.ndarray]:
-    """Also gives the bits of the words that the two values share."""
+def _measures(overlap: Overlap) -> list[np.ndarray]:
+    """An overlap as numbers of about unit size."""
+    amounts = (overlap.bits, overlap.same_codes, overlap.other_codes)
+    return [overlap.cosine, overlap.contained, *(np.sqrt(np.maximum(bits.round(2), 0)) / 5 for bits in amounts)]
+
+
+def _compare_field(weighed: WeighedColumn, left: np.ndarray, right: np.ndarray, in_place: np.ndarray) -> FieldEvidence:
+    """Adds the bits of the words that the two values share to `in_place`."""
     column, words = weighed.column, weighed.words
+    scale = scale_of(column.field, column.wordy)
     left, right = column.codes[left], column.codes[right]
     low, high = np.minimum(left, right), np.maximum(left, right)
     present = high != column.missing
     equal = present & (low == high)
-    unequal = np.flatnonzero(present & ~equal)
-    firsts, codes = factorise(pack(low[unequal], high[unequal]))
-    one, other = low[unequal[firsts]], high[unequal[firsts]]
+    grades = np.where(equal, np.int8(scale.equal), np.int8(scale.missing))
+    shared, text = words.totals[low] * equal, None
+    if weighed.trigrams:
+        whole = equal.astype(np.float32)
+        text = np.stack([*_measures(Overlap(shared, whole, whole, words.code_bits[low] * whole, 0 * whole)), whole])
 
-    count = len(level_names(column.field))
-    levels = np.int8(count) - equal.view(np.int8)
-    if len(one):
-        levels[unequal] = similarity(column.field, column.values.gather(one), column.values.gather(other))[codes]
-    in_place = words.totals[low] * equal
-    text = np.stack([equal, equal, equal, in_place]) if weighed.trigrams else None
-    if len(one) and (weighed.trigrams or words.matrix.nnz > column.missing):
-        shared, cosine = words.overlap(one, other)
-        in_place[unequal] = shared[codes]
-        if weighed.trigrams and text is not None:
-            contained = shared / np.minimum(words.totals[one], words.totals[other])
-            text[:, unequal] = np.stack([cosine, weighed.trigrams.overlap(one, other)[1], contained, shared])[:, codes]
-    bits = weighed.bits[low], weighed.bits[high]
-    return FieldEvidence(levels, np.minimum(*bits), np.maximum(*bits), text), in_place
+    unequal = np.flatnonzero(present & ~equal)
+    if len(unequal):
+        firsts, codes = factorise(pack(low[unequal], high[unequal]))
+        one, other = low[unequal[firsts]], high[unequal[firsts]]
+        found = scale.of_level[similarity(column.field, column.values.gather(one), column.values.gather(other))]
+        if weighed.trigrams or words.matrix.nnz > column.missing:
+            overlap = words.overlap(one, other)
+            shared[unequal] = overlap.bits[codes]
+            if weighed.trigrams and text is not None:
+                trigrams = weighed.trigrams.overlap(one, other).cosine
+                text[:, unequal] = np.stack([*_measures(overlap), trigrams])[:, codes]
+                found = np.where(found < 0, _grade_overlap(scale, overlap, trigrams), found)
+        grades[unequal] = found[codes]
+    in_place += shared
+    return FieldEvidence(scale, grades, np.minimum(weighed.bits[low], weighed.bits[high]), text)
+
+
+def _grade_overlap(scale: Scale, words: Overlap, trigrams: np.ndarray) -> np.ndarray:
+    alike = (words.cosine + trigrams + 0.5 * words.contained) / (2 + 0.5)
+    other_model = (alike >= CONFLICT_OVERLAP) & (words.other_codes > np.maximum(words.same_codes * 0.5, 0.01))
+    return np.where(other_model, len(OVERLAPS) - 1, np.searchsorted(OVERLAPS[1:-1], alike))
+
+
+def _regrade_moved(
+    profiles: Profiles, fields: list[FieldEvidence], pairs: np.ndarray, left: np.ndarray, right: np.ndarray
+) -> None:
+    """Where values conflict or one is missing, looks for them in the other record's other columns.
+
+    Only the values of one record of a pair are regraded, the one that gains more, so that no word counts twice.
+    """
+    ones, others = np.concatenate([left, right]), np.concatenate([right, left])
+    gains = np.zeros((len(fields), len(ones)), np.float32)
+    for weighed, found, gain in zip(profiles.columns, fields, gains, strict=True):
+        codes, words = weighed.column.codes, weighed.words
+        open_pairs = np.append(found.scale.conflict, True)[found.grades[pairs]]
+        asked = np.flatnonzero(np.tile(open_pairs, 2) & (codes[ones] != weighed.column.missing))
+        if weighed.column.field.kind in TEXTUAL and len(asked):
+            own, other = codes[ones[asked]], others[asked]
+            elsewhere = (
+                words.matrix[own].multiply(profiles.words.matrix[other] > words.matrix[codes[other]]) @ words.bits
+            )
+            moved = (elsewhere >= MOVED_SHARE * words.totals[own]) & (elsewhere > MOVED_BITS)
+            gain[asked] = np.minimum(elsewhere, weighed.bits[own]) * moved
+    of_left, of_right = np.split(gains, 2, axis=1)
+    for found, gain in zip(
+        fields, np.where(of_left.sum(axis=0) >= of_right.sum(axis=0), of_left, of_right), strict=True
+    ):
+        found.grades[pairs[gain > 0]] = found.scale.moved
+        found.bits[pairs[gain > 0]] = gain[gain > 0]

@@ -2,30 +2,52 @@
 
 import numpy as np
 
-from entres_neo4j.matching.comparison import compare
-from entres_neo4j.matching.fields import level_names
+from entres_neo4j.matching import refinement, scoring
+from entres_neo4j.matching.comparison import FieldEvidence, compare
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.records import Records, Term
-from entres_neo4j.matching.scoring import terms
 
 DESCRIPTIONS = {
-    "prior": "the odds that any two records match",
-    "words": "the words that the records share, in whichever columns",
-    "identical": "the records are identical, and say enough to be one thing",
+    scoring.PRIOR: "the odds that any two records match",
+    scoring.RELATIVES: "different things in this table, such as neighbours, often share as much",
+    refinement.CALIBRATION: "what rival candidates and labelled pairs showed such scores to be worth",
+    refinement.WORDS: "how much of their words the records share, in whichever columns",
+    scoring.NOTHING_SHARED: "the records agree in nothing",
+    scoring.NAME: "the names are of different things, which limits what the rest can show",
+    scoring.IDENTICAL: "the records are identical, and say enough to be one thing",
+    scoring.IDENTIFIER: "a hard identifier decides",
 }
+NEGLIGIBLE = 0.005  # bits; smaller terms are shown as part of the prior
 
 
 def explain_pair(model: Model, records: Records, left: int, right: int) -> list[Term]:
     """The terms of the score of two rows. With the pair's `context`, their bits add up to it."""
     profiles = model.profiles(records.take(np.array([left, right])))
-    pair = np.array([0]), np.array([1])
-    evidence = compare(profiles, *pair)
+    poorer, richer = profiles.order[1:], profiles.order[:1]
+    evidence = compare(profiles, poorer, richer)
+    terms = {
+        owner: float(bits[0]) for owner, bits in scoring.terms_of(model, profiles, evidence, poorer, richer).items()
+    }
+    for owner in DESCRIPTIONS:
+        if owner != scoring.PRIOR and abs(terms.get(owner, 1)) < NEGLIGIBLE:
+            terms[scoring.PRIOR] += terms.pop(owner)
     explained = []
-    for owner, bits in terms(model, profiles, *pair).items():
+    for owner, bits in terms.items():
         if isinstance(owner, int):
             field = model.schema.fields[owner]
-            level = [*level_names(field), "missing"][evidence.fields[owner].levels[0]]
-            explained.append(Term(field.name, field.columns, float(bits[0]), level))
-        elif bits[0]:
-            explained.append(Term(owner, (), float(bits[0]), DESCRIPTIONS[owner]))
+            explained.append(
+                Term(field.name, field.columns, bits, _describe(model, field.name, evidence.fields[owner]))
+            )
+        else:
+            explained.append(Term(owner, (), bits, DESCRIPTIONS[owner]))
     return explained
+
+
+def _describe(model: Model, name: str, found: FieldEvidence) -> str:
+    grade = int(found.grades[0])
+    text = [*found.scale.names, "missing"][grade]
+    if grade == found.scale.equal:
+        text += f", and held by about 1 record in {2 ** float(found.bits[0]):,.0f}"
+    if name in model.schema.parts:
+        text += f" (beyond {' and '.join(model.schema.parts[name])})"
+    return text

@@ -15,8 +15,8 @@ from entres_neo4j.matching.table import sparse
 
 # Small tables can afford a wider net. Between these numbers of records, the figures below change smoothly.
 SIZES = np.log2([3_000, 20_000, 50_000, 1_000_000])
-KEYS = (40, 20, 12, 10)  # for each record
-CHANCE_HOLDERS = (24, 12, 4, 1)  # of one key, if its tokens were independent
+KEYS = (48, 24, 14, 10)  # for each record
+CHANCE_HOLDERS = (32, 20, 8, 1)  # of one key, if its tokens were independent
 COMBINED = 9  # the rarest tokens of a record that are tried in twos and threes
 ROWS_AT_ONCE = 50_000
 WORD = -1  # the group of a token that combines with any other
@@ -34,11 +34,11 @@ class _Vocabulary:
     groups: np.ndarray
 
 
-def find_keys(profiles: Profiles) -> np.ndarray:
-    """Each key with the row that holds it, packed. A record with no information has none."""
+def find_keys(profiles: Profiles, numbers: np.ndarray) -> np.ndarray:
+    """Each key packed with the number of the row that holds it. A record with no information has none."""
     vocabulary, word_codes, hint_codes = _vocabulary(profiles)
     size = np.log2(profiles.frequencies.records)
-    budget = round(np.interp(size, SIZES, KEYS))
+    budget = round(np.interp(size, SIZES, KEYS) * 1)
     enough = float(size - np.interp(size, SIZES, np.log2(CHANCE_HOLDERS)))
 
     def keys_of(rows: slice) -> np.ndarray:
@@ -49,12 +49,12 @@ def find_keys(profiles: Profiles) -> np.ndarray:
             present = codes[rows] < len(of_values)
             held += sparse(present, of_values[codes[rows][present]], width)
         holders, keys = _choose(held.indptr, held.indices, vocabulary, enough, profiles.frequencies.most_bits, budget)
-        return pack(shorten(mix(keys)), holders + rows.start)
+        return pack(shorten(mix(keys)), numbers[rows][holders])
 
     table = profiles.table
     known = np.flatnonzero(np.diff(table.words.matrix.indptr))
-    exact = [pack(shorten(table.content[known]), known)]
-    exact += [pack(shorten(hashes[hashes > 0]), np.flatnonzero(hashes)) for hashes in table.identifiers]
+    exact = [pack(shorten(table.content[known]), numbers[known])]
+    exact += [pack(shorten(hashes[hashes > 0]), numbers[hashes > 0]) for hashes in table.identifiers]
     return np.concatenate([*exact, *in_parallel(keys_of, batches(len(table), ROWS_AT_ONCE))])
 
 
@@ -93,7 +93,7 @@ def _choose(
         return np.diff(np.append(0, np.cumsum(mask))[ends])
 
     bits = vocabulary.bits[tokens]
-    unseen, rare = count(bits >= unlisted), count(bits >= min(enough, unlisted))
+    unseen, rare = count(bits >= unlisted), count(bits >= min(enough - 1, unlisted))
     # A token that no other record held may be a typo, or the best key to a record that comes later.
     known_taken = np.minimum(rare - unseen, budget // 2)
     unseen_taken = np.minimum(unseen, budget // 3)

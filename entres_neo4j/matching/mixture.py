@@ -1,33 +1,82 @@
-"""A Fellegi-Sunter mixture, fitted by expectation-maximisation."""
+"""Three kinds of pair, and how likely each is to show some evidence: matches, strangers and relatives.
+
+Matches against strangers is the Fellegi-Sunter model. Alone, it takes neighbours, colleagues or the products of one
+brand for matches, since they agree in several fields at once. Classes of relatives explain such pairs instead: they
+may agree in anything, but in what names a thing they agree only by chance.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from entres_neo4j.matching.features import Features, Weights, probability
+from entres_neo4j.matching.comparison import FieldEvidence
 
-ROUNDS = 10
+TIERS = np.arange(56) / 2  # a value's bits are counted in half bits
 
 
-def fit_mixture(features: Features, chance: Features, pairs: float, rivals=None) -> Weights:
-    views = np.bincount([g.owner for g in features.grades])
-    u = []
-    for g in chance.grades:
-        counts = np.bincount(g.values, minlength=g.count + 1)[:-1] + 0.5
-        u.append(counts / counts.sum())
-    measures = np.array([{"equal bits": 1.0, "moved": 0.5}.get(m.name, 0) for m in features.measures])
-    p = (features.measures[-4].values > 0.6).astype(float)
-    for _ in range(ROUNDS):
-        tables = []
-        for g, own in zip(features.grades, u, strict=True):
-            counts = np.bincount(g.values, p, g.count + 1)[:-1] + own + 0.2
-            counts[-1] += 5
-            m = counts / counts.sum()
-            table = np.log2(m / own) / views[g.owner]
-            if g.name == "level":
-                table[-1] = np.log2(m[-1])
-            else:
-                table[-1] = table[-2]
-            tables.append(table)
-        weights = Weights(float(np.log2((p.sum() + 1) / pairs)), tables, measures)
-        scores = weights.score(features)
-        p = probability(scores + (rivals.context(scores) if rivals else 0))
-    return weights
+def cells_of(found: FieldEvidence) -> np.ndarray:
+    """A pair's grade and the rarity of its values, as one number."""
+    return found.grades.astype(np.intp) * len(TIERS) + np.minimum(found.bits * 2 + 0.5, len(TIERS) - 1).astype(np.intp)
+
+
+@dataclass(frozen=True)
+class Ratios:
+    """How much likelier than strangers each class is to show a grade of one field, in values of some bits:
+
+    chance[class] + own[class, grade] * 2 ** (rarity[grade] * bits)
+    """
+
+    chance: np.ndarray
+    own: np.ndarray
+    rarity: np.ndarray
+    usual_bits: float
+
+    @cached_property
+    def bits(self) -> np.ndarray:
+        """Log2 of the ratio, by class and cell. A missing value is no evidence."""
+        ratios = self.chance[:, None, None] + self.own[:, :, None] * np.exp2(self.rarity[:, None] * TIERS)
+        return np.pad(np.log2(ratios), ((0, 0), (0, 1), (0, 0))).reshape(len(ratios), -1).astype(np.float32)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: np.asarray(value).tolist() for name, value in asdict(self).items()}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Ratios":
+        return cls(
+            np.array(stored["chance"]), np.array(stored["own"]), np.array(stored["rarity"]), stored["usual_bits"]
+        )
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The first class is the matches; the others are relatives. `priors` are their log2 odds against strangers."""
+
+    priors: np.ndarray
+    fields: Sequence[Ratios]
+
+    def odds(self, cells: Sequence[np.ndarray], pairs: int, factors: Sequence[float] | None = None) -> np.ndarray:
+        """Log2 odds against strangers, by class and pair. `factors` scale each field's evidence."""
+        odds = np.repeat(self.priors.astype(np.float32)[:, None], pairs, axis=1)
+        for ratios, found, factor in zip(self.fields, cells, factors or [1] * len(cells), strict=True):
+            odds += (ratios.bits * np.float32(factor)).take(found, axis=1)
+        return odds
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"priors": self.priors.tolist(), "fields": [ratios.to_dict() for ratios in self.fields]}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Mixture":
+        return cls(np.array(stored["priors"]), [Ratios.from_dict(ratios) for ratios in stored["fields"]])
+
+
+def against(odds: np.ndarray) -> np.ndarray:
+    """The bits that relatives take off a score: log2 of the odds of being no match, over those of being strangers."""
+    top = odds[1:].max(axis=0, initial=0)
+    return top + np.log2(np.exp2(-top) + np.exp2(odds[1:] - top).sum(axis=0))
+
+
+def probability(scores: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp2(-np.clip(scores, -100, 100)))

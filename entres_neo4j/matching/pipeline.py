@@ -3,112 +3,128 @@
 import numpy as np
 import polars as pl
 
-from entres_neo4j.matching.arrays import factorise, pack, places_in_runs, run_heads, unpack
-from entres_neo4j.matching.candidates import candidate_pairs
+from entres_neo4j.matching.arrays import batches, places_in_runs, unpack
+from entres_neo4j.matching.candidates import Candidates, find_candidates, postings_of
 from entres_neo4j.matching.frequencies import Frequencies, count_tokens
-from entres_neo4j.matching.keys import find_keys
-from entres_neo4j.matching.learning import learn_weights
-from entres_neo4j.matching.model import Model, caption_columns
+from entres_neo4j.matching.learning import learn
+from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.records import Matches, Records, Stored
-from entres_neo4j.matching.rivals import Rivals
+from entres_neo4j.matching.rivals import contests_of, context_of
+from entres_neo4j.matching.sampling import sample_pairs
 from entres_neo4j.matching.schema import choose_schema, sample_records
 from entres_neo4j.matching.scoring import score_pairs
-from entres_neo4j.matching.selection import choose_matches, choose_near_misses
+from entres_neo4j.matching.selection import NEAR, choose_matches, choose_near_misses
 from entres_neo4j.matching.settings import Settings
 from entres_neo4j.matching.table import encode
 from entres_neo4j.progress import QUIET, Progress
 
-MOST_HOLDERS = 64
-MOST_FETCHED = 60
+MOST_HOLDERS = 256  # postings kept for one key; more would only slow every look-up of it
+FETCHED_HOLDERS = 32  # stored holders of one key that new records are compared with
+FETCHED = 80  # stored records fetched for each new one
+RIVAL_MARGIN = 8.0  # bits under the threshold below which a pair is too weak to matter as a rival
+PAIRS_AT_ONCE = 4_000_000
 
 
 def match_all(
     records: Records,
     *,
     link: bool = False,
-    settings: Settings = Settings(),
+    settings: Settings | None = None,
     labels: pl.DataFrame | None = None,
     model: Model | None = None,
     progress: Progress = QUIET,
 ) -> tuple[Model, Matches]:
-    settings.check_columns(records.values.columns)
+    """Learns a model, unless one is given, and matches the records with each other.
+
+    `link` says that no source has duplicates of its own. `labels` has left, right (both rows) and match.
+    """
+    settings = settings or Settings()
+    with progress.task("Finding candidates"):
+        if model is None:
+            settings.check_columns(records.values.columns)
+            schema = choose_schema(sample_records(records), settings)
+            table = encode(schema, records)
+            profiles = Profiles.of(table, Frequencies.from_counts(*count_tokens(table)))
+        else:
+            settings.check_columns([*records.values.columns, *model.schema.columns, *model.settings.ignore])
+            model = model.with_settings(settings)
+            profiles = model.profiles(records)
+        postings = postings_of(profiles)
+        found = find_candidates(profiles, postings, link)
+        stored_postings = _postings_frame(profiles, postings)
+        del postings
     if model is None:
-        schema = choose_schema(sample_records(records), settings)
-        table = encode(schema, records)
-        profiles = Profiles.of(table, Frequencies.from_counts(*count_tokens(table)))
-    else:
-        model = model.with_settings(settings)
-        profiles = model.profiles(records)
-    postings, poorer, richer = _candidates(profiles, link)
-    if model is None:
-        weights = learn_weights(schema, profiles, profiles.order[poorer], profiles.order[richer], link, labels)
-        captions = caption_columns(schema, records.values.columns)
-        model = Model(schema, profiles.frequencies, weights, 0.0, 10.0, captions, settings).with_settings(settings)
-    pairs = _edges(model, profiles, poorer, richer, link)
-    return model, Matches(
-        profiles.information, pairs, _postings_frame(profiles, postings), _identifiers(model, records)
-    )
+        with progress.task("Learning"):
+            model = learn(schema, profiles, sample_pairs(profiles, found, link), settings, labels)
+    pairs = choose_pairs(model, profiles, found, link, progress)
+    return model, Matches(profiles.information, pairs, stored_postings, _identifiers(model, records))
 
 
 def match_new(model: Model, new: Records, store: Stored, *, link: bool = False) -> Matches:
-    postings = candidate_keys(model, new)
-    holders = store.holders(postings["key"].unique().to_numpy()).sort("key", "number")
-    holders = holders.filter(pl.int_range(pl.len()).over("key") < MOST_HOLDERS)
-    counts = holders.group_by("number").len().sort("len", "number", descending=True)
-    numbers = counts["number"].head(MOST_FETCHED * len(new)).to_numpy()
-    profiles = model.profiles(new.followed_by(store.fetch(numbers)) if len(numbers) else new)
-    pairs = _edges(model, profiles, *_candidates(profiles, link)[1:], link)
-    low, high = np.sort(pairs.select("left", "right").to_numpy(), axis=1).T
+    """Matches new records with each other and with stored ones, as `match_all` would their whole neighbourhood."""
+    profiles = model.profiles(new)
+    postings = postings_of(profiles)
+    stored_postings = _postings_frame(profiles, postings)
+    numbers = _neighbours(store, np.unique(unpack(postings)[0]), FETCHED * len(new))
+    if len(numbers):
+        profiles = model.profiles(new.followed_by(store.fetch(numbers)))
+        postings = postings_of(profiles)
+    pairs = choose_pairs(model, profiles, find_candidates(profiles, postings, link), link)
+    low, high = np.sort([pairs["left"].to_numpy(), pairs["right"].to_numpy()], axis=0)
     names = np.concatenate([np.arange(len(new)), numbers])
     pairs = pairs.with_columns(left=low, right=names[high], stored=high >= len(new)).filter(low < len(new))
-    return Matches(profiles.information[: len(new)], pairs, postings, _identifiers(model, new))
+    return Matches(profiles.information[: len(new)], pairs, stored_postings, _identifiers(model, new))
 
 
 def candidate_keys(model: Model, records: Records) -> pl.DataFrame:
+    """Rows of row and key: the keys under which later records find these."""
     profiles = model.profiles(records)
-    return _postings_frame(profiles, _postings(profiles))
+    return _postings_frame(profiles, postings_of(profiles))
 
 
-def _postings(profiles: Profiles) -> np.ndarray:
-    keys, rows = unpack(find_keys(profiles))
-    postings = pack(keys, profiles.ranks[rows])
-    postings.sort()
-    return postings[run_heads(postings)]
+def choose_pairs(
+    model: Model, profiles: Profiles, found: Candidates, link: bool, progress: Progress = QUIET
+) -> pl.DataFrame:
+    """Scores the candidates, and keeps a few matches for each record and the nearest misses."""
+    order, least = profiles.order, model.threshold - (RIVAL_MARGIN if link else NEAR)
+    plausible = []
+    with progress.task("Scoring pairs", len(found.poorer)) as advance:
+        for part in batches(len(found.poorer), PAIRS_AT_ONCE):
+            scores = score_pairs(model, profiles, order[found.poorer[part]], order[found.richer[part]], advance)
+            plausible.append([values[scores >= least] for values in (found.poorer[part], found.richer[part], scores)])
+    poorer, richer, scores = map(np.concatenate, zip(*plausible, strict=True))
+    left, right = order[poorer], order[richer]
+    context = np.zeros(len(scores))
+    if link:
+        context = context_of(scores, contests_of(left, right, profiles.sources))
+        # However many identical rows compete, some of them belong together.
+        tied = profiles.identical(left, right)
+        context[tied] = np.maximum(context, np.minimum(model.threshold + 0.01 - scores, 0))[tied]
+    scores += context
+    margins = scores - model.threshold
+    kept = np.append(choose_matches(poorer, margins, link), choose_near_misses(poorer, margins, len(profiles)))
+    ends = {"left": left[kept].astype(np.int64), "right": right[kept].astype(np.int64)}
+    return pl.DataFrame({**ends, "score": scores[kept], "context": context[kept], "match": margins[kept] >= 0})
+
+
+def _neighbours(store: Stored, keys: np.ndarray, most: int) -> np.ndarray:
+    """The numbers of the stored records that hold most of these keys. A crowded key counts for less."""
+    holders = store.holders(keys)
+    held, numbers = holders["key"].to_numpy(), holders["number"].to_numpy()
+    order = np.lexsort((numbers, held))
+    place = places_in_runs(held[order])
+    kept = place < FETCHED_HOLDERS
+    numbers, codes = np.unique(numbers[order][kept], return_inverse=True)
+    crowds = np.unique_counts(held).counts
+    weights = np.bincount(codes, np.repeat(1 / crowds, crowds)[kept])
+    return numbers[np.argsort(-weights, kind="stable")[:most]].astype(np.int64)
 
 
 def _postings_frame(profiles: Profiles, postings: np.ndarray) -> pl.DataFrame:
     keys, ranks = unpack(postings)
-    return pl.DataFrame({"row": profiles.order[ranks], "key": keys})
-
-
-def _candidates(profiles: Profiles, link: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    postings = _postings(profiles)
-    poorer, richer, _ = candidate_pairs(postings)
-    if link:
-        sources = profiles.table.sources[profiles.order]
-        across = sources[poorer] != sources[richer]
-        poorer, richer = poorer[across], richer[across]
-    return postings, poorer, richer
-
-
-def _edges(model: Model, profiles: Profiles, poorer: np.ndarray, richer: np.ndarray, link: bool) -> pl.DataFrame:
-    left, right = profiles.order[poorer], profiles.order[richer]
-    scores = score_pairs(model, profiles, left, right)
-    context = Rivals(left, right, factorise(profiles.table.sources)[1]).context(scores) if link else np.zeros(len(left))
-    margins = scores + context - model.threshold
-    kept = np.concatenate(
-        [choose_matches(poorer, richer, margins, link), choose_near_misses(poorer, margins, len(profiles))]
-    )
-    return pl.DataFrame(
-        {
-            "left": left[kept].astype(np.int64),
-            "right": right[kept].astype(np.int64),
-            "score": scores[kept] + context[kept],
-            "context": context[kept],
-            "match": margins[kept] >= 0,
-        }
-    )
+    crowded = np.flatnonzero(keys[MOST_HOLDERS:] == keys[:-MOST_HOLDERS]) + MOST_HOLDERS
+    return pl.DataFrame({"row": profiles.order[np.delete(ranks, crowded)], "key": np.delete(keys, crowded)})
 
 
 def _identifiers(model: Model, records: Records) -> pl.DataFrame | None:

@@ -7,17 +7,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from entres_neo4j.matching.arrays import hash_texts
+from entres_neo4j.matching.arrays import hash_texts, lowest
 from entres_neo4j.matching.fields import Field, detect_fields, normalise
 from entres_neo4j.matching.records import Records
 from entres_neo4j.matching.settings import Settings
 
-SAMPLE_ROWS = 10_000  # enough to see a column's type, and whether it repeats another
+SAMPLE_ROWS = 200_000  # a row number is known by its having no gaps, which a thin sample hides
+CLEANED_ROWS = 5_000  # enough to see how varied a field is
+PART_ROWS = 1_000  # enough to see whether one field repeats another
 MOST_FIELDS = 40  # the cost of learning grows with the square of this, and 40 fields tell any two things apart
 # Kinds whose values are made of words, which may turn up in another column.
 TEXTUAL = frozenset(
     {"given_name", "surname", "person", "company", "name", "text", "list", "address", "model_number", "code"}
 )
+CAPTION_KINDS = (("person",), ("given_name", "surname"), ("text",), ("company",), ("name",), ("surname",))
 WORDY = 1.8  # mean words in a value, from which a field is also compared by the rarity of its words
 PART_SHARE = 0.8  # a field is part of another when the other holds all its words in this share of the rows
 NOTHING_LEFT = 0.005  # a field that adds words to its parts in fewer rows than this is dropped
@@ -32,6 +35,12 @@ class Schema:
     parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     wordy: tuple[str, ...] = ()
     identifiers: tuple[Field, ...] = ()
+    captions: tuple[str, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        """The raw columns that are read."""
+        return [column for each in (*self.fields, *self.identifiers) for column in each.columns]
 
     def canonical(self, records: Records) -> list[pl.Series]:
         """The clean values of each field."""
@@ -49,20 +58,19 @@ class Schema:
             "fields": [each.to_dict() for each in self.fields],
             "parts": {name: list(parts) for name, parts in self.parts.items()},
             "wordy": list(self.wordy),
+            "captions": list(self.captions),
             "identifiers": [each.to_dict() for each in self.identifiers],
         }
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Schema":
         fields, identifiers = (tuple(map(Field.from_dict, stored[name])) for name in ("fields", "identifiers"))
-        return cls(fields, stored["parts"], tuple(stored["wordy"]), identifiers)
+        return cls(fields, stored["parts"], tuple(stored["wordy"]), identifiers, tuple(stored["captions"]))
 
 
-def sample_records(records: Records, size: int = SAMPLE_ROWS) -> Records:
+def sample_records(records: Records) -> Records:
     """The records whose keys hash lowest, in that order. Samples of parts merge by sampling again."""
-    hashes = hash_texts(records.keys)
-    rows = np.argpartition(hashes, size)[:size] if len(records) > size else np.arange(len(records))
-    return records.take(rows[np.argsort(hashes[rows])])
+    return records.take(lowest(hash_texts(records.keys), SAMPLE_ROWS))
 
 
 def choose_schema(sample: Records, settings: Settings) -> Schema:
@@ -70,6 +78,7 @@ def choose_schema(sample: Records, settings: Settings) -> Schema:
     kinds = {column: kind for column, kind in settings.kinds.items() if column in values}
     found = detect_fields(values, sample.sources, kinds) if values.width and len(sample) else []
     identifiers = identifier_fields(found, settings.identifiers)
+    sample = sample.take(np.arange(min(len(sample), CLEANED_ROWS)))
     clean = {each.name: each for each in _normalised(found, sample)}
     found = sorted((each for each in found if clean[each.name].count()), key=lambda each: _rank(clean[each.name]))
     del found[MOST_FIELDS:]
@@ -78,15 +87,26 @@ def choose_schema(sample: Records, settings: Settings) -> Schema:
     rests = {name: _without(clean[name], [clean[part] for part in its]) for name, its in parts.items()}
     spent = {name for name, rest in rests.items() if rest.count() <= NOTHING_LEFT * clean[name].count()}
     fields = tuple(each for each in found if each.name not in spent)
+    captions = _captions([each for each in fields if each.name not in parts], values.columns)
     clean |= rests
     wordy = tuple(each.name for each in fields if each.kind in TEXTUAL and _mean_words(clean[each.name]) >= WORDY)
-    return Schema(fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers)
+    return Schema(fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers, captions)
 
 
 def identifier_fields(found: Sequence[Field], columns: Sequence[str]) -> tuple[Field, ...]:
     """The field of each column, where it is all that the field holds; otherwise the column as a code."""
     alone = {layout[0]: each for each in found for layout in each.layouts if len(layout) == 1}
     return tuple(dict.fromkeys(alone.get(column) or Field(column, "code", (column,)) for column in columns))
+
+
+def _captions(fields: list[Field], columns: list[str]) -> tuple[str, ...]:
+    """The raw columns that best name a record. Of two fields of one kind, people put the name first."""
+    fields = sorted(fields, key=lambda each: min(map(columns.index, each.columns)))
+    for kinds in (*CAPTION_KINDS, *((each.kind,) for each in fields)):
+        named = [next((each for each in fields if each.kind == kind), None) for kind in kinds]
+        if named[0]:
+            return tuple(column for each in named if each for column in each.columns)
+    return ()
 
 
 def _normalised(fields: Sequence[Field], records: Records) -> list[pl.Series]:
@@ -112,7 +132,7 @@ def _without(whole: pl.Series, parts: Sequence[pl.Series]) -> pl.Series:
 
 
 def _find_parts(fields: list[pl.Series], sources: pl.Series) -> dict[str, list[str]]:
-    rows = SAMPLE_ROWS // 10
+    rows = PART_ROWS
     fields = sorted((values.head(rows) for values in fields if values.head(rows).count()), key=_mean_words)
     parts: dict[str, list[str]] = {}
     words = {values.name: values.str.split(" ") for values in fields}

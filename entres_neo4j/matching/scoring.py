@@ -3,33 +3,85 @@
 import numpy as np
 
 from entres_neo4j.matching.arrays import batches, in_parallel
-from entres_neo4j.matching.comparison import compare
-from entres_neo4j.matching.features import RECORD, features_of
+from entres_neo4j.matching.comparison import Evidence, compare
+from entres_neo4j.matching.fields import NUMBER_DIFFERS
+from entres_neo4j.matching.mixture import against, cells_of
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
+from entres_neo4j.matching.refinement import measures_of
 from entres_neo4j.progress import Advance
 
 PAIRS_AT_ONCE = 100_000
+CERTAIN = 20.0  # bits beyond the threshold, for what a rule decides
+OTHER_NUMBER = -4.0  # the most that two names which differ in a number can score
+PRIOR, RELATIVES = "prior", "relatives"
+NAME, IDENTICAL, IDENTIFIER, NOTHING_SHARED = "another name", "identical", "identifier", "nothing shared"
 
-
-def terms(model: Model, profiles: Profiles, left: np.ndarray, right: np.ndarray) -> dict[int | str, np.ndarray]:
-    """The bits of each field, under its place in the schema, and of each further term, under its name."""
-    evidence = compare(profiles, left, right)
-    found = model.weights.by_owner(features_of(model.schema, evidence, model.frequencies.most_bits))
-    named: dict[int | str, np.ndarray] = {"prior": np.full(len(left), model.weights.prior), "words": found.pop(RECORD)}
-    named |= found
-    named["identical"] = np.where(evidence.identical, np.maximum(10 - sum(named.values()), 0), 0)
-    return named
+Terms = dict[int | str, np.ndarray]
 
 
 def score_pairs(
     model: Model, profiles: Profiles, left: np.ndarray, right: np.ndarray, advance: Advance = lambda amount: None
 ) -> np.ndarray:
-    """Log2 odds that the rows of each pair match, whatever other records there are."""
+    """Log2 odds that the rows of each pair match, whatever other records there are. Left is the poorer row."""
 
     def score(batch: slice) -> np.ndarray:
-        scores = sum(terms(model, profiles, left[batch], right[batch]).values())
-        advance(batch.stop - batch.start)
+        ends = left[batch], right[batch]
+        scores = total(terms_of(model, profiles, compare(profiles, *ends), *ends))
+        advance(len(scores))
         return scores
 
     return np.concatenate(in_parallel(score, batches(len(left), PAIRS_AT_ONCE)))
+
+
+def total(terms: Terms) -> np.ndarray:
+    scores = np.zeros(len(terms[PRIOR]))
+    for bits in terms.values():
+        scores += bits
+    return scores
+
+
+def terms_of(model: Model, profiles: Profiles, evidence: Evidence, left: np.ndarray, right: np.ndarray) -> Terms:
+    """The bits of each field, under its place in the schema, and of each further term, under its name."""
+    terms = _learned_terms(model, evidence)
+    scores = total(terms)
+
+    def rule(name: str, ruled: np.ndarray) -> None:
+        terms[name] = ruled - scores
+        scores[:] = ruled
+
+    agrees = np.zeros(len(left), bool)
+    for found in evidence.fields:
+        agrees |= np.append(~found.scale.conflict | (found.scale.overlap > 0.1), False)[found.grades]
+    rule(NOTHING_SHARED, np.where(agrees, scores, np.minimum(scores, model.threshold - CERTAIN)))
+    if model.name is not None and model.factors[model.name]:
+        found = evidence.fields[model.name]
+        ceilings = np.where(found.scale.conflict & (model.other_name is not None), model.other_name or 0, np.inf)
+        ceilings[np.array(found.scale.names) == NUMBER_DIFFERS] = OTHER_NUMBER
+        rule(NAME, np.minimum(scores, np.append(ceilings, np.inf)[found.grades]))
+    certain = np.maximum(scores, model.threshold + CERTAIN)
+    rule(IDENTICAL, np.where(profiles.identical(left, right), certain, scores))
+    if profiles.table.identifiers:
+        ones, others = (np.stack([hashes[rows] for hashes in profiles.table.identifiers]) for rows in (left, right))
+        both = (ones > 0) & (others > 0)
+        ruled = np.where(both.any(axis=0), certain + CERTAIN, scores)
+        rule(
+            IDENTIFIER,
+            np.where((both & (ones != others)).any(axis=0), np.minimum(scores, model.threshold - CERTAIN), ruled),
+        )
+    return terms
+
+
+def _learned_terms(model: Model, evidence: Evidence) -> Terms:
+    mixture, cells = model.mixture, [cells_of(found) for found in evidence.fields]
+    odds = mixture.odds(cells, len(evidence), model.factors)
+    terms: Terms = {PRIOR: np.full(len(evidence), mixture.priors[0])}
+    for place, ratios in enumerate(mixture.fields):
+        terms[place] = ratios.bits[0][cells[place]] * np.float32(model.factors[place])
+    terms[RELATIVES] = -against(odds)
+    if model.correction.any():
+        measures = measures_of(evidence, odds[0] + terms[RELATIVES])
+        for (owner, values), coefficient in zip(measures, model.correction, strict=True):
+            factor = model.factors[owner] if isinstance(owner, int) else 1
+            terms[owner] = terms.get(owner, 0) + np.float32(coefficient * factor) * values
+    return terms

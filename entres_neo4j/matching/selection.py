@@ -1,33 +1,39 @@
-"""Which scored pairs are stored. Every choice is among the pairs of one record with the records richer than it."""
+"""Which scored pairs are stored. Each choice is among the pairs of one record with the records richer than it.
+
+Every record but an entity's richest then has a match that leads towards the richest, which is the way that the
+self-information rule propagates. Pairs come in order of their ranks; `margins` are their scores less the threshold.
+"""
 
 import numpy as np
 
-from entres_neo4j.matching.arrays import places_in_runs, run_heads
+from entres_neo4j.matching.arrays import pack, places_in_runs, run_heads
 
 SURE = 5.0  # bits above the threshold from which a match counts as certain
 NEAR = 4.0  # bits under the threshold down to which a miss is worth a steward's look
 RECORDS_FOR_A_NEAR_MISS = 8
-RIVALS_KEPT = 3
+LINKS = 3  # matches kept under link, where the best may yet be set aside
 
 
-def choose_matches(poorer: np.ndarray, richer: np.ndarray, margins: np.ndarray, link: bool) -> np.ndarray:
-    """The positions of the matches to keep, among pairs of ranks in order. `margins` are scores less the threshold.
-
-    Each record keeps its best match, and its richest certain one, which makes short paths to an entity's centre.
-    """
-    passing = np.flatnonzero(margins >= 0)
-    by_score = passing[np.lexsort((-margins[passing], poorer[passing]))]
-    place = places_in_runs(poorer[by_score])
+def choose_matches(poorer: np.ndarray, margins: np.ndarray, link: bool) -> np.ndarray:
+    """The positions of each record's best match, and of its richest certain one, which shortens paths."""
+    ranked = _best_first(poorer, margins, 0)
+    place = places_in_runs(poorer[ranked])
     if link:
-        return np.sort(by_score[place < RIVALS_KEPT])
-    others = np.sort(by_score[(place > 0) & (margins[by_score] >= SURE)])
-    return np.sort(np.concatenate([by_score[place == 0], others[run_heads(poorer[others])]]))
+        return np.sort(ranked[place < LINKS])
+    others = np.sort(ranked[(place > 0) & (margins[ranked] >= SURE)])
+    return np.sort(np.concatenate([ranked[place == 0], others[run_heads(poorer[others])]]))
 
 
 def choose_near_misses(poorer: np.ndarray, margins: np.ndarray, records: int) -> np.ndarray:
     """The best pair of each record whose best just fails; of those, the best few in the table."""
-    close = np.flatnonzero(margins >= -NEAR)
-    by_score = close[np.lexsort((-margins[close], poorer[close]))]
-    best = by_score[run_heads(poorer[by_score])]
+    ranked = _best_first(poorer, margins, -NEAR)
+    best = ranked[run_heads(poorer[ranked])]
     missed = best[margins[best] < 0]
     return missed[np.argsort(-margins[missed], kind="stable")[: -(-records // RECORDS_FOR_A_NEAR_MISS)]]
+
+
+def _best_first(poorer: np.ndarray, margins: np.ndarray, least: float) -> np.ndarray:
+    """The positions of the pairs with this margin or more, record by record. Of equal pairs the richer comes first."""
+    kept = np.flatnonzero(margins >= least)
+    descending = ~(margins[kept] - least).astype(np.float32).view(np.uint32)
+    return kept[np.argsort(pack(poorer[kept], descending), kind="stable")]

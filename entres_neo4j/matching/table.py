@@ -1,6 +1,6 @@
 """Records as numbers: each field's distinct values, and the tokens that they hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -86,9 +86,7 @@ def encode(schema: Schema, records: Records) -> Table:
     for hashes in [*(np.append(column.hashes, np.uint64(0))[column.codes] for column in columns), *identifiers]:
         content += hashes
     sources = hash_texts(records.sources.cast(pl.String))
-    return Table(
-        columns, _all_words(columns, len(records)), mix(content), hash_texts(records.keys), sources, identifiers
-    )
+    return Table(*_share_words(columns, len(records)), mix(content), hash_texts(records.keys), sources, identifiers)
 
 
 def sparse(lengths: np.ndarray, indices: np.ndarray, width: int) -> "csr_array":
@@ -117,18 +115,21 @@ def _column(schema: Schema, place: int, clean: pl.Series) -> Column:
     if wordy:
         holders, found = tokens.trigrams(values)
         trigrams = Bags.of(Tokens(holders, salted(found, place + 1)), len(values) + 1)
-    if not hints and len(schema.fields) <= FEW_FIELDS:
-        hints = tokens.ends(values)
+    if not hints and len(schema.fields) <= 5:
+        hints = tokens.ends(values, 5 if wordy else 3)
     hints = [salted(hint, place + 1) for hint in hints]
     return Column(field, values, hashes, codes, Bags.of(words, len(values) + 1), trigrams, hints)
 
 
-def _all_words(columns: list[Column], rows: int) -> Bags:
+def _share_words(columns: list[Column], rows: int) -> tuple[list[Column], Bags]:
+    """The columns with their words numbered in one vocabulary, and the words of each record."""
     hashes = np.concatenate([np.empty(0, np.uint64), *(column.words.hashes for column in columns)])
     firsts, codes = factorise(hashes)
-    matrix = sparse(np.zeros(rows, np.int32), np.empty(0, np.int32), len(firsts))
+    hashes, renumbered = hashes[firsts], []
+    of_records = sparse(np.zeros(rows, np.int32), np.empty(0, np.int32), len(hashes))
     for column in columns:
         own, codes = np.split(codes, [len(column.words.hashes)])
-        by_value = column.words.matrix
-        matrix += sparse(np.diff(by_value.indptr), own[by_value.indices], len(firsts))[column.codes]
-    return Bags(matrix, hashes[firsts])
+        of_values = sparse(np.diff(column.words.matrix.indptr), own[column.words.matrix.indices], len(hashes))
+        renumbered.append(replace(column, words=Bags(of_values, hashes)))
+        of_records += of_values[column.codes]
+    return renumbered, Bags(of_records, hashes)

@@ -22,10 +22,19 @@ class Tokens(NamedTuple):
     hashes: np.ndarray
 
 
+def hash_words(found: pl.Series) -> np.ndarray:
+    """The lowest bit of a word's hash says whether it has a digit."""
+    return hash_texts(found) & ~np.uint64(1) | found.str.contains("[0-9]").to_numpy()
+
+
+def is_code(hashes: np.ndarray) -> np.ndarray:
+    return (hashes & np.uint64(1)).astype(bool)
+
+
 def words(values: pl.Series, with_pieces: bool) -> Tokens:
     """With pieces, "ysp3050bk" also gives "ysp" and "3050", which other spellings of a model number share."""
     if not with_pieces and not values.str.contains(" ", literal=True).any():
-        return Tokens(np.arange(len(values)), hash_texts(values))
+        return Tokens(np.arange(len(values)), hash_words(values))
     text = pl.first()
     found = text.str.split(" ").list.head(MOST_WORDS)
     if with_pieces:
@@ -33,7 +42,7 @@ def words(values: pl.Series, with_pieces: bool) -> Tokens:
         found = found.list.concat(mixed.str.extract_all("[a-z]{3,}|[0-9]{3,}").list.head(MOST_WORDS))
     lists = values.to_frame().select(found).to_series()
     holders = np.repeat(np.arange(len(values)), lists.list.len().to_numpy())
-    return Tokens(holders, hash_texts(lists.explode().drop_nulls()))
+    return Tokens(holders, hash_words(lists.explode().drop_nulls()))
 
 
 def trigrams(values: pl.Series) -> Tokens:
@@ -47,7 +56,7 @@ def trigrams(values: pl.Series) -> Tokens:
     return Tokens(np.repeat(np.arange(len(values)), counts), mix(packed))
 
 
-def ends(values: pl.Series) -> list[np.ndarray]:
+def ends(values: pl.Series, END) -> list[np.ndarray]:
     """Hashes of how each value begins and ends."""
     squeezed = values.str.replace_all(" ", "", literal=True)
     return [salted(hash_texts(squeezed.str.head(END)), 1), salted(hash_texts(squeezed.str.tail(END)), 2)]

@@ -1,0 +1,122 @@
+"""The bounded sample of pairs that a model is learned from. Hashes of the records' keys choose it, never positions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from entres_neo4j.matching.arrays import batches, lowest, mix, pack, places_in_runs, shorten
+from entres_neo4j.matching.candidates import Candidates
+from entres_neo4j.matching.profiles import Profiles
+
+CANDIDATES = 40_000
+RANDOM_PAIRS = 15_000
+RANDOM_RECORDS = 10_000
+MOST_SHIFTS = 200  # each record of the random ones is paired with at most this many after it
+RIVALS = 2  # under link, each sampled pair brings this many of the likeliest rivals at each of its ends
+AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Pairs of rows, with how many pairs of the table each stands for.
+
+    The first `candidates` pairs are candidates; those of weight 0 are there as rivals of others. The rest are random
+    pairs, which stand for all that are not candidates. `rows` are random records. `sizes` are the records in each
+    source under link, and otherwise the one number of distinct records.
+    """
+
+    left: np.ndarray
+    right: np.ndarray
+    weights: np.ndarray
+    candidates: int
+    rows: np.ndarray
+    sizes: np.ndarray
+    link: bool
+
+    @property
+    def all_pairs(self) -> float:
+        return count_pairs(self.sizes, self.link)
+
+
+def count_pairs(sizes: np.ndarray, link: bool) -> float:
+    """How many pairs could be matches."""
+    total = float(sizes.sum())
+    return max((total**2 - (np.square(sizes, dtype=float).sum() if link else total)) / 2, 1)
+
+
+def sample_pairs(profiles: Profiles, found: Candidates, link: bool) -> Sample:
+    order = profiles.order
+    originals = np.arange(len(profiles)) if link else np.flatnonzero(profiles.copies == 0)
+    sizes = np.bincount(profiles.sources) if link else np.array([len(originals)])
+    # Of many copies of a record, one is enough to learn from.
+    eligible = np.ones(len(profiles), bool) if link else profiles.copies[order] <= 1
+    chosen, weights = _choose(profiles.table.names[order], found, eligible)
+    if link and len(chosen) < len(found.shared):
+        rivals = np.setdiff1d(_rivals(found, chosen, profiles.sources[order]), chosen)
+        chosen, weights = np.append(chosen, rivals), np.append(weights, np.zeros(len(rivals)))
+
+    rows = originals[lowest(profiles.table.names[originals], RANDOM_RECORDS)]
+    poorer, richer = _random_pairs(profiles, rows, found, link)
+    each = max(count_pairs(sizes, link) - weights.sum(), 0) / max(len(poorer), 1)
+    left, right = (order[np.append(*ends)] for ends in ((found.poorer[chosen], poorer), (found.richer[chosen], richer)))
+    return Sample(left, right, np.append(weights, np.full(len(poorer), each)), len(chosen), rows, sizes, link)
+
+
+def sampling_rates(counts: np.ndarray) -> np.ndarray:
+    """The chance that a pair is sampled, by its number of shared keys, from how many pairs share each number.
+
+    Pairs that share more are likelier matches, and are favoured, so that a table with few duplicates still shows some.
+    """
+    favour = np.minimum(np.arange(len(counts)), 4) ** 2.0
+    scales = np.exp2(np.arange(-160, 1) / 4)
+    sampled = np.minimum(scales[:, None] * favour, 1) @ counts
+    return np.minimum(scales[np.flatnonzero(sampled <= CANDIDATES)[-1]] * favour, 1)
+
+
+def _choose(names: np.ndarray, found: Candidates, eligible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    parts = batches(len(found.shared), AT_ONCE)
+    rates = sampling_rates(
+        sum(np.bincount(found.shared[part][eligible[found.poorer[part]]], minlength=256) for part in parts)
+    )
+    chosen = []
+    for part in parts:
+        draws = shorten(mix(names[found.poorer[part]] + names[found.richer[part]]))
+        chosen.append(
+            part.start + np.flatnonzero((draws < (rates * 2**32)[found.shared[part]]) & eligible[found.poorer[part]])
+        )
+    positions = np.concatenate(chosen)
+    return positions, 1 / rates[found.shared[positions]]
+
+
+def _rivals(found: Candidates, chosen: np.ndarray, sources: np.ndarray) -> np.ndarray:
+    """The pairs that share most keys, in each contest that a chosen pair is in."""
+    involved = np.zeros(len(sources), bool)
+    involved[found.poorer[chosen]] = involved[found.richer[chosen]] = True
+    of_poorer, of_richer = np.flatnonzero(involved[found.poorer]), np.flatnonzero(involved[found.richer])
+    pairs = np.append(of_poorer, of_richer)
+    contests = np.append(
+        pack(found.poorer[of_poorer], sources[found.richer[of_poorer]]),
+        pack(found.richer[of_richer], sources[found.poorer[of_richer]]),
+    )
+    by_keys = np.lexsort((pairs, ~found.shared[pairs], contests))
+    pairs, contests = pairs[by_keys], contests[by_keys]
+    entered = pl.Series(contests).is_in(contests[np.isin(pairs, chosen)].tolist()).to_numpy()
+    return pairs[entered & (places_in_runs(contests) < RIVALS)]
+
+
+def _random_pairs(profiles: Profiles, rows: np.ndarray, found: Candidates, link: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of ranks that are no candidates."""
+    ranks, sources = profiles.ranks[rows], profiles.sources[rows]
+    ends = [np.empty((2, 0), np.int32)]
+    for shift in range(1, min(len(rows), MOST_SHIFTS)):
+        pairs = np.stack([ranks[shift:], ranks[:-shift]])
+        ends.append(pairs[:, sources[shift:] != sources[:-shift]] if link else pairs)
+        if sum(each.shape[1] for each in ends) >= RANDOM_PAIRS:
+            break
+    richer, poorer = np.sort(np.hstack(ends)[:, :RANDOM_PAIRS], axis=0)
+    involved = np.zeros(len(profiles), bool)
+    involved[ranks] = True
+    near = involved[found.poorer] & involved[found.richer]
+    other = ~np.isin(pack(poorer, richer), pack(found.poorer[near], found.richer[near]))
+    return poorer[other], richer[other]
