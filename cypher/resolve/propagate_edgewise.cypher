@@ -10,6 +10,5 @@ WHERE (offered > subject._entity_information
   AND own >= subject._entity_information - $tolerance
   AND edge.aside IS NULL
 WITH subject, max([offered, centre]) AS best
-WITH subject, best, subject._centre AS former
 SET subject._entity_information = best[0], subject._centre = best[1]
-RETURN collect(subject._number) AS changed, collect(DISTINCT former) AS shrunk
+RETURN collect(subject._number) AS changed, collect(best[1]) AS centres

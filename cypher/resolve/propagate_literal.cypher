@@ -21,4 +21,4 @@ WITH former, max(target) AS best, collect(member) AS members
 WHERE best IS NOT NULL
 UNWIND members AS member
 SET member._entity_information = best[0], member._centre = best[1]
-RETURN collect(member._number) AS changed, collect(DISTINCT former) AS shrunk
+RETURN collect(member._number) AS changed, collect(best[1]) AS centres

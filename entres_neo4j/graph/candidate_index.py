@@ -48,7 +48,7 @@ class CandidateIndex:
         entries = self._pack(postings)
         entries.sort()
         for wave in (self._removal(), self._put(entries, np.arange(1 << state.index_bits))):
-            in_parallel(lambda step: project.write(lambda transaction: step.run(transaction.queries)), wave)
+            in_parallel(lambda step: project.write(lambda transaction: step.run(project, transaction)), wave)
         self._buckets.clear()
         return retire
 

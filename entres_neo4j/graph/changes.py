@@ -1,13 +1,14 @@
 """Turns a change to records and edges into journal steps, and queues what it touches for the next resolve."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from entres_neo4j.graph import decisions, journal
-from entres_neo4j.graph.components import batches, component_labels
-from entres_neo4j.graph.journal import CONNECT, CREATE, Step, rows_per_step, steps
+from entres_neo4j.graph.components import batches, component_labels, cuts
+from entres_neo4j.graph.journal import CONNECT, CREATE, Step, queue, rows_per_step, steps
 from entres_neo4j.graph.project import Event, Project
 from entres_neo4j.graph.records import EDGE_SCHEMA
 
@@ -41,22 +42,19 @@ def put_part(name: str, content: str | bytes | None) -> Step:
     return Step("project/put_parts", pl.DataFrame({"name": [name], "content": [content]}))
 
 
-def queue(records: list[int], *, whole: bool = False, earlier: str | None = None) -> Step:
-    return Step("load/queue", pl.DataFrame({"records": [records], "whole": [whole], "earlier": [earlier]}))
-
-
 def apply(project: Project, change: Change) -> None:
     """Commits the change and the project's state, all or nothing."""
     project.state.records += len(change.created) - len(change.deleted)
     stale = np.concatenate([_numbers(part) for part in (change.updated, change.rescored, change.deleted)])
+    waking = decisions.waking(project, change.created["_key"]) if len(change.created) else []
     plan = [
         *change.before,
         *steps("load/unmatch_records", pl.DataFrame({"number": stale})),
         *steps("load/delete_records", pl.DataFrame({"number": _numbers(change.deleted)})),
         *steps("load/update_records", change.updated),
         *steps("load/set_information", change.rescored),
-        *creation(change.created, _complete(change.edges)),
-        *(decisions.waking(project, change.created["_key"]) if len(change.created) else []),
+        *creation(change.created, _complete(change.edges), decided=bool(waking)),
+        *waking,
         *change.after,
     ]
     events = [Event("updated", None, None, change.updated["_key"].to_list())] if len(change.updated) else []
@@ -77,32 +75,35 @@ def _complete(edges: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def creation(created: pl.DataFrame, edges: pl.DataFrame) -> list[Step]:
-    """Creates records component by component, so that most matches are made with their ends and need no lookup."""
+def creation(created: pl.DataFrame, edges: pl.DataFrame, *, decided: bool) -> list[Step]:
+    """Creates records component by component, so that most matches are made with their ends and need no lookup.
+
+    `decided` says that decisions apply to some of them, and so may tie components together.
+    """
     numbers, size = _numbers(created), len(created)
     first = numbers[0] if size else np.iinfo(np.int64).max
     left, right, match = edges["left"].to_numpy(), edges["right"].to_numpy(), edges["match"].to_numpy()
-    inner = match & (left >= first) & (right >= first)
+    inner = np.flatnonzero(match & (left >= first) & (right >= first))
     a, b = np.searchsorted(numbers, left[inner]), np.searchsorted(numbers, right[inner])
     labels = component_labels(size, a, b)
     order = np.argsort(labels, kind="stable")
-    step_of, position = np.divmod(np.argsort(order), per_step := rows_per_step(created))
-    together = step_of[a] == step_of[b]
-    local = np.flatnonzero(inner)[together]
-    a, b = a[together], b[together]
-    by_step = np.argsort(step_of[a], kind="stable")
-    placed = edges[local[by_step]].drop("match")
-    placed = placed.with_columns(left=pl.Series(position[a][by_step]), right=pl.Series(position[b][by_step]))
-    bounds = np.searchsorted(step_of[a][by_step], np.arange(size // per_step + 2))
+    starts, are_whole = cuts(labels[order], rows_per_step(created))
+    are_whole &= not decided and len(inner) == match.sum()  # other matches reach into stored components
+    place = np.empty(size, np.int64)
+    place[order] = np.arange(size)
+    a, b = place[a], place[b]
+    step_of = np.searchsorted(starts, a, "right") - 1
+    local = np.flatnonzero((starts[step_of] <= b) & (b < starts[step_of + 1]))
+    local = local[np.argsort(step_of[local], kind="stable")]
+    offsets, bounds = starts[step_of[local]], np.searchsorted(step_of[local], np.arange(len(starts))).tolist()
+    placed = edges[inner[local]].drop("match")
+    placed = placed.with_columns(left=pl.Series(a[local] - offsets), right=pl.Series(b[local] - offsets))
     plan = [
-        Step(CREATE, created[order[start : start + per_step]], placed[int(bounds[step]) : int(bounds[step + 1])])
-        for step, start in enumerate(range(0, size, per_step))
+        Step(CREATE, created[order[start:end]], placed[bounds[step] : bounds[step + 1]], bool(are_whole[step]))
+        for step, (start, end) in enumerate(pairwise(starts))
     ]
     elsewhere = np.ones(len(edges), bool)
-    elsewhere[local] = False
-    plan += steps(CONNECT, edges.filter(elsewhere))
-    outer = match & ~inner
-    if outer.any():  # these reach into stored components, whose extent only the graph knows
-        touched = np.union1d(numbers, np.concatenate([left[outer], right[outer]]))
-        return plan + [queue(batch) for batch in batches(touched, touched)]
-    return plan + [queue(batch, whole=True) for batch in batches(numbers, labels)]
+    elsewhere[inner[local]] = False
+    loose = [step.rows["_number"].to_numpy() for step in plan if not step.whole]
+    touched = np.unique(np.concatenate([*loose, left[elsewhere & match], right[elsewhere & match]]))
+    return [*plan, *steps(CONNECT, edges.filter(elsewhere)), *map(queue, batches(touched, touched))]

@@ -26,3 +26,16 @@ def batches(numbers: np.ndarray, labels: np.ndarray, size: int = BATCH_RECORDS) 
     ordered = labels[order]
     cuts = np.unique(np.searchsorted(ordered, ordered[size::size]))
     return [batch.tolist() for batch in np.split(numbers[order], cuts[cuts > 0])]
+
+
+def cuts(ordered: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The bounds of pieces of at most `size` sorted labels, and which pieces hold all of each of their labels."""
+    bounds, at_border = [0], [True]
+    while (end := bounds[-1] + size) < len(ordered):
+        border = int(np.searchsorted(ordered, ordered[end]))
+        at_border.append(border > bounds[-1])
+        bounds.append(border if at_border[-1] else end)
+    if len(ordered):
+        bounds.append(len(ordered))
+        at_border.append(True)
+    return np.array(bounds), np.logical_and(at_border[:-1], at_border[1:])

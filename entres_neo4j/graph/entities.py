@@ -16,26 +16,31 @@ class Member(NamedTuple):
 
     number: int
     key: str
-    entity: str | None
-    was_centre: bool | None
-    entity_created: int | None
+    information: float
+    is_matched: bool
+    entity: str | None = None
+    was_centre: bool | None = None
+    entity_created: int | None = None
 
 
 @dataclass(slots=True)
 class Group:
-    information: float
-    centre: str
+    centre: Member
     members: list[Member]
     id: str = ""
 
 
-def read_groups(queries: Queries, records: list[int], links: list[Edge]) -> list[Group]:
+def grouped(members: list[Member], centre_of: dict[int, str], links: list[Edge]) -> list[Group]:
     """The groups that propagation left, united where a steward linked them, under the highest centre."""
-    rows = queries.run("entities/members", records=records)["groups"]
-    groups = [Group(information, centre, list(map(Member._make, members))) for information, centre, members in rows]
+    by_centre = {
+        member.key: Group(member, []) for member in members if centre_of.get(member.number, member.key) == member.key
+    }
+    for member in members:
+        by_centre[centre_of.get(member.number, member.key)].members.append(member)
+    groups = list(by_centre.values())
     if not links:
         return groups
-    groups.sort(key=lambda group: (group.information, group.centre), reverse=True)
+    groups.sort(key=lambda group: (group.centre.information, group.centre.key), reverse=True)
     group_of = {member.number: at for at, group in enumerate(groups) for member in group.members}
     unions = Groups()
     for a, b in links:
@@ -55,7 +60,7 @@ def publish(
     queries = transaction.queries
     standing = {member.entity for group in groups for member in group.members if member.entity}
     retired = _retired(queries, groups, earlier, standing)
-    heirs = _heirs(groups, {})
+    heirs = _heirs(groups, {}) if standing else {}
     _inherit(
         _heirs(groups, {key: old for key, old in earlier.items() if old in standing or old in retired})
         if earlier
@@ -69,8 +74,7 @@ def publish(
     for group in groups:
         joining = [member for member in group.members if member.entity != group.id]
         leaving += [member.number for member in joining if member.entity]
-        centre = next(member.number for member in group.members if member.key == group.centre)
-        row = [group.id, centre, len(group.members), [member.number for member in joining]]
+        row = [group.id, group.centre.number, len(group.members), [member.number for member in joining]]
         (updated if group.id in standing or group.id in retired else created).append(row)
         transaction.events += _events(group.id, joining, group.id in standing, redirects)
 
@@ -106,7 +110,7 @@ def _heirs(groups: list[Group], earlier: dict[str, str]) -> dict[str, Claim]:
 
     def strength(claim: Claim) -> tuple[int, bool, float, str]:
         had_centre = any(member.was_centre for member in claim.holders)
-        return len(claim.holders), had_centre, claim.group.information, claim.group.centre
+        return len(claim.holders), had_centre, claim.group.centre.information, claim.group.centre.key
 
     return {old: max(rivals, key=strength) for old, rivals in claims.items()}
 
@@ -116,8 +120,7 @@ def _inherit(heirs: dict[str, Claim]) -> None:
 
     def precedence(old: str) -> tuple[int, bool, int, str]:
         group, holders = heirs[old]
-        has_centre = any(member.key == group.centre for member in holders)
-        return -len(holders), not has_centre, holders[0].entity_created or 0, old
+        return -len(holders), group.centre not in holders, holders[0].entity_created or 0, old
 
     for old in sorted(heirs, key=precedence):
         heirs[old].group.id = heirs[old].group.id or old
@@ -134,7 +137,7 @@ def _mint(queries: Queries | None, groups: list[Group]) -> None:
     attempt = 0
     while groups:
         for group in groups:
-            group.id = "e" + blake2b(f"{attempt} {group.centre}".encode(), digest_size=8).hexdigest()
+            group.id = "e" + blake2b(f"{attempt} {group.centre.key}".encode(), digest_size=8).hexdigest()
         if queries is None:
             return
         known = queries.run("entities/known_ids", ids=[group.id for group in groups])

@@ -29,9 +29,15 @@ class Step:
     query: str
     rows: pl.DataFrame
     edges: pl.DataFrame | None = None
+    whole: bool = False  # it creates entire components, and sees to their being resolved
 
-    def run(self, queries: Queries) -> None:
-        queries.run(self.query, rows=self.rows.to_dicts(), edges=[] if self.edges is None else self.edges.rows())
+    def run(self, project: Project, transaction: Transaction) -> None:
+        edges = [] if self.edges is None else self.edges.rows()
+        transaction.queries.run(self.query, rows=self.rows.to_dicts(), edges=edges)
+        if self.whole and project.resolve_created:
+            project.resolve_created(transaction, self)
+        elif self.whole:
+            queue(self.rows["_number"].to_list(), whole=True).run(project, transaction)
 
     def pieces(self) -> list["Step"]:
         """Smaller steps that do the same."""
@@ -40,7 +46,11 @@ class Step:
         if self.edges is not None:
             ends = [self.rows["_number"].gather(self.edges[end]).alias(end) for end in ("left", "right")]
             pieces += steps(CONNECT, self.edges.with_columns(*ends, match=True))
-        return pieces
+        return [*pieces, queue(self.rows["_number"].to_list(), whole=True)] if self.whole else pieces
+
+
+def queue(records: list[int], *, whole: bool = False, earlier: str | None = None) -> Step:
+    return Step("load/queue", pl.DataFrame({"records": [records], "whole": [whole], "earlier": [earlier]}))
 
 
 def rows_per_step(rows: pl.DataFrame) -> int:
@@ -56,8 +66,8 @@ def commit(project: Project, change: Sequence[Step], events: Sequence[Event] = (
 
     def bind(transaction: Transaction, at_once: Sequence[Step], journal: bool | None) -> None:
         for step in at_once:
-            step.run(transaction.queries)
-        transaction.events += events
+            step.run(project, transaction)
+        transaction.events[:0] = events
         transaction.properties.update(state=project.state.to_json(), journal=journal)
 
     project.exists = project.has_pending = True
@@ -88,7 +98,7 @@ def discard_staged(project: Project) -> None:
 
 def stage(queries: Queries, position: str, step: Step) -> None:
     stored = {"position": position, "query": step.query, "rows": _pack(step.rows), "edges": _pack(step.edges)}
-    queries.run("project/stage_step", step=stored)
+    queries.run("project/stage_step", step=stored | {"whole": step.whole})
 
 
 def _carry_out(project: Project, journal: list[tuple[str, str]], step_at: Callable[[str], Step]) -> None:
@@ -112,7 +122,7 @@ def _waves(journal: list[tuple[str, str]]) -> Iterator[list[str]]:
 
 def _apply(project: Project, position: str, step: Step) -> None:
     def work(transaction: Transaction) -> None:
-        step.run(transaction.queries)
+        step.run(project, transaction)
         transaction.queries.run("project/remove_step", position=position)
 
     try:
@@ -135,7 +145,7 @@ def _apply(project: Project, position: str, step: Step) -> None:
 def _fetch(project: Project, position: str) -> Step:
     stored = project.read("project/get_step", position=position)
     edges = pl.read_parquet(stored["edges"]) if stored["edges"] else None
-    return Step(stored["query"], pl.read_parquet(stored["rows"]), edges)
+    return Step(stored["query"], pl.read_parquet(stored["rows"]), edges, stored["whole"])
 
 
 def _pack(frame: pl.DataFrame | None) -> bytes | None:

@@ -37,6 +37,7 @@ class Transaction:
     queries: Queries
     events: list[Event] = field(default_factory=list)
     properties: dict[str, Any] = field(default_factory=dict)
+    on_commit: list[Callable[[], None]] = field(default_factory=list)
 
 
 class Project:
@@ -52,6 +53,7 @@ class Project:
         self.has_journal: bool = node.get("journal", False)
         self.is_dropping: bool = node.get("dropping", False)
         self.has_pending: bool = found.get("pending", False)
+        self.resolve_created: Callable[[Transaction, Any], None] | None = None  # see resolution.eagerly
         self._writer = uuid.uuid4().hex
 
     @property
@@ -86,7 +88,7 @@ class Project:
     def write(self, work: Callable[[Transaction], T]) -> T:
         """Runs `work` in one transaction, from any thread. It commits only if this turn is still the current one."""
 
-        def fenced(queries: Queries) -> T:
+        def fenced(queries: Queries) -> tuple[T, Transaction]:
             transaction = Transaction(queries)
             result = work(transaction)
             committed = queries.run(
@@ -100,9 +102,12 @@ class Project:
             )
             if not committed:
                 raise ServerError(f"Another writer took over project {self.name!r}. Run the command again.")
-            return result
+            return result, transaction
 
-        return self.database.transact(fenced, project=self.name)
+        result, transaction = self.database.transact(fenced, project=self.name)
+        for follow_up in transaction.on_commit:
+            follow_up()
+        return result
 
     def drop(self) -> None:
         """Marked first, so that the next turn finishes a removal that was cut short."""

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from entres_neo4j.graph import changes, journal
+from entres_neo4j.graph import journal
 from entres_neo4j.graph.components import BATCH_RECORDS, batches, component_labels
 from entres_neo4j.graph.database import OutOfMemory
-from entres_neo4j.graph.entities import publish
+from entres_neo4j.graph.entities import Group, Member, publish
 from entres_neo4j.graph.project import Project, Transaction, in_parallel
 from entres_neo4j.graph.propagation import derive
 from entres_neo4j.graph.records import number_range
@@ -35,11 +35,32 @@ class Resolved:
 
 def queue_everything(project: Project) -> list[journal.Step]:
     numbers = number_range(project)
-    return [changes.queue(list(numbers[at : at + BATCH_RECORDS])) for at in range(0, len(numbers), BATCH_RECORDS)]
+    return [journal.queue(list(numbers[at : at + BATCH_RECORDS])) for at in range(0, len(numbers), BATCH_RECORDS)]
 
 
-def resolve(project: Project) -> Resolved:
-    resolved, size = Resolved(), BATCH_RECORDS
+def eagerly(project: Project) -> Resolved:
+    """From now on, new components are resolved in the transaction that creates them, which saves writing them twice."""
+    resolved, has_ids = Resolved(), project.exists and project.reader.run("resolve/pending")["has_ids"]
+
+    def resolve_created(transaction: Transaction, step: journal.Step) -> None:
+        assert step.edges is not None
+        is_matched = np.zeros(len(step.rows), bool)
+        is_matched[step.edges.select("left", "right").to_numpy()] = True
+        numbers, keys, information = (step.rows[name].to_list() for name in ("_number", "_key", "_information"))
+        groups = derive(
+            transaction.queries,
+            project.state,
+            numbers,
+            list(map(Member, numbers, keys, information, is_matched.tolist())),
+        )
+        _publish(project, transaction, groups, {}, has_ids, resolved, 0)
+
+    project.resolve_created = resolve_created
+    return resolved
+
+
+def resolve(project: Project, resolved: Resolved | None = None) -> Resolved:
+    resolved, size = resolved or Resolved(), BATCH_RECORDS
     while project.has_pending:
         try:
             _work_off(project, resolved, size)
@@ -57,29 +78,44 @@ def _work_off(project: Project, resolved: Resolved, size: int) -> None:
         queued = _regroup(project, queued, size)
     with project.progress.task("Resolving", sum(len(item["records"]) for item in queued)) as advance:
 
-        def work(item: dict[str, Any]) -> None:
-            resolved.add(*project.write(lambda transaction: _derive(project, transaction, item, found["has_ids"])))
-            advance(len(item["records"]))
+        def work(transaction: Transaction, item: dict[str, Any]) -> None:
+            queries, records = transaction.queries, item["records"]
+            unlinked = queries.run("resolve/unlink", records=records)["unlinked"] if item["cut"] else []
+            groups = derive(queries, project.state, records)
+            _publish(
+                project,
+                transaction,
+                groups,
+                json.loads(item["earlier"] or "{}"),
+                found["has_ids"],
+                resolved,
+                len(unlinked),
+            )
+            queries.run("resolve/dequeue", ids=item.get("replaces") or [item["id"]])
+            transaction.on_commit.append(lambda: advance(len(records)))
 
-        in_parallel(work, queued)
+        in_parallel(lambda item: project.write(lambda transaction: work(transaction, item)), queued)
 
 
-def _derive(
-    project: Project, transaction: Transaction, item: dict[str, Any], has_ids: bool
-) -> tuple[Counter[str], pl.DataFrame]:
-    queries, records, counts = transaction.queries, item["records"], Counter[str]()
-    if item.get("cut"):
-        counts["unlinked"] = queries.run("resolve/unlink", records=records, centres=None)["unlinked"]
-    groups = derive(queries, project.state, records, counts)
-    publish(project, transaction, groups, json.loads(item["earlier"] or "{}"), has_ids)
-    queries.run("resolve/dequeue", ids=item.get("replaces") or [item["id"]])
-    counts.update(event.kind for event in transaction.events)
-    counts.update(records=len(records), entities=len(groups))
+def _publish(
+    project: Project,
+    transaction: Transaction,
+    groups: list[Group],
+    earlier: dict[str, str],
+    has_ids: bool,
+    resolved: Resolved,
+    unlinked: int,
+) -> None:
+    publish(project, transaction, groups, earlier, has_ids)
     derived = {
         "_number": [member.number for group in groups for member in group.members],
         "entity": [group.id for group in groups for _ in group.members],
     }
-    return counts, pl.DataFrame(derived, schema={"_number": pl.Int64, "entity": pl.String})
+    counts = Counter(event.kind for event in transaction.events)
+    counts.update(records=len(derived["entity"]), entities=len(groups), unlinked=unlinked)
+    transaction.on_commit.append(
+        lambda: resolved.add(counts, pl.DataFrame(derived, {"_number": pl.Int64, "entity": pl.String}))
+    )
 
 
 def _regroup(project: Project, queued: list[dict[str, Any]], size: int) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from entres_neo4j.errors import InputError, suggestion
-from entres_neo4j.graph import changes, decisions, journal, records
+from entres_neo4j.graph import decisions, journal, records
 from entres_neo4j.graph.decisions import Decision, Pair
 from entres_neo4j.graph.journal import Step, steps
 from entres_neo4j.graph.project import Project
@@ -155,4 +155,4 @@ def _bringing_back_ids(project: Project, undone: list[str]) -> list[Step]:
     texts = project.reader.run("decisions/earlier", ids=sorted(undone, key=lambda id: -int(id[1:])))["earlier"]
     earlier = {key: entity for text in texts for entity, keys in json.loads(text).items() for key in keys}
     numbers = records.by_keys(project, list(earlier), [])["_number"].to_list()
-    return [changes.queue(numbers, earlier=json.dumps(earlier))] if numbers else []
+    return [journal.queue(numbers, earlier=json.dumps(earlier))] if numbers else []

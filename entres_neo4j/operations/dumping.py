@@ -46,6 +46,7 @@ def dump(project: Project, out: str) -> None:
         "entities": frame(reader.rows("dump/entities")),
         "decisions": frame(reader.rows("dump/decisions")),
         "history": frame(reader.rows("history/changes", since=0, after=None, mention=None)),
+        "documents": frame(reader.rows("dump/documents")),
         "buckets": frame(reader.rows("dump/buckets", first=first, end=first + NUMBERS)),
         "texts": frame([{"name": name, "content": part} for name, part in parts.items() if isinstance(part, str)]),
         "bytes": frame([{"name": name, "content": part} for name, part in parts.items() if isinstance(part, bytes)]),
@@ -88,6 +89,7 @@ def restore(project: Project, dumped: Dump) -> None:
 
 def _plan(tables: dict[str, pl.DataFrame], first: int) -> list[Step]:
     stored = tables["records"].with_columns(pl.col("_number") + first)
+    edges = tables["edges"].with_columns(pl.col("left", "right") + first)
     entities, buckets, made = tables["entities"], tables["buckets"], tables["decisions"]
     if len(entities):
         members = stored.group_by(id="_entity").agg(members="_number")
@@ -95,7 +97,9 @@ def _plan(tables: dict[str, pl.DataFrame], first: int) -> list[Step]:
     rows = made.select(decisions.Decision._fields).rows() if len(made) else []
     verdicts = decisions.in_force(decisions.oldest_first(rows))
     return [
-        *changes.creation(stored.drop("_entity"), tables["edges"].with_columns(pl.col("left", "right") + first)),
+        *changes.creation(stored.drop("_entity"), edges, decided=True),
+        *steps("documents/put", tables["documents"]),
+        *(steps("documents/attach", stored.select("_number", "document")) if len(tables["documents"]) else []),
         *steps("dump/restore_entities", entities),
         *steps("decisions/add", made),
         *decisions.applying(verdicts, verdicts),

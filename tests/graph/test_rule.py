@@ -111,7 +111,7 @@ def test_the_path_query_plans_as_a_pruning_expand(resolver, name):
         return [plan["operatorType"], *(found for child in plan.get("children", []) for found in operators(child))]
 
     with resolver.database.session() as session:
-        parameters = {"records": [1], "centres": None, "project": "p", "link": False}
+        parameters = {"records": [1], "project": "p", "link": False}
         plan = session.run("EXPLAIN " + query(name), parameters).consume().plan
     expands = [operator for operator in operators(plan) if "VarLength" in operator]
     assert expands
