@@ -125,7 +125,11 @@ def evidence(pair: Data) -> None:
 
 
 def model(described: Data) -> None:
-    facts = {name: value for name, value in described.items() if name not in ("fields", "settings") and value != []}
+    facts = {
+        "tells_relatives_apart" if name == "name" else name: value
+        for name, value in described.items()
+        if name not in ("fields", "settings") and value not in (None, [])
+    }
     least = chance(facts.pop("threshold_probability"))
     facts["threshold"] = f"{facts['threshold']:+.1f} bits, a probability of {least}"
     facts["tolerance"] = f"{float(facts['tolerance']):.1f} bits"

@@ -1,6 +1,7 @@
 """The evidence on a pair of records: its score, as terms that add up to it."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
@@ -103,7 +104,7 @@ class Evidence:
     def _reworded(self, term: Term, edge: Edge) -> Term:
         """To the model a placeholder is missing, and so is what other columns have said. A reader sees two values."""
         seen = all(not self._values[number].keys().isdisjoint(term.columns) for number in (edge.a, edge.b))
-        return replace(term, description="nothing to compare") if seen and term.description == "missing" else term
+        return replace(term, description=re.sub("^missing", "nothing to compare", term.description)) if seen else term
 
 
 def probability(model: matching.Model | None, score: float | None) -> float | None:
