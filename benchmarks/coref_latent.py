@@ -16,9 +16,10 @@ from scipy.stats import wilcoxon
 
 from benchmarks.coref_corpora import CORPORA, authors_f, b_cubed, load, shared_folder
 from entres_neo4j.graph.components import component_labels
-from entres_neo4j.mentions import match_mentions
+from entres_neo4j.mentions import Document, match_mentions
 from entres_neo4j.mentions.latent import Factorisation, Hardening, Latent
-from entres_neo4j.mentions.latent.factors import automatic_rank, context_matrix
+from entres_neo4j.mentions.latent.factors import automatic_rank, closed_form, context_matrix, descend, error
+from entres_neo4j.mentions.latent.method import similarity_graph
 
 DOCS = Path(__file__).parent.parent / "docs"
 MEASURES = ("authors' F", "B³ F1")
@@ -45,6 +46,17 @@ def plot(scores: Scores, setting: str, values: tuple[Any, ...], lines: dict[str,
     figure.savefig(DOCS / f"latent-{setting}.png", dpi=80)
 
 
+def compare_graphs(documents: list[Document]) -> None:
+    """Why the scores differ: how many edges each kind of features gives, and how near its optimum the descent ends."""
+    matrix, labels = context_matrix(documents, 4), [m.text for document in documents for m in document.mentions]
+    print("\n| features | objective | edges |\n|---|---|---|")
+    print(f"| baseline | | {similarity_graph(matrix, labels, BASELINE).nnz // 2:,} |")
+    for factorise, rank in ((closed_form, 10), (closed_form, 100), (descend, 100)):
+        left, right = factorise(matrix, rank, BASELINE.regularisation)
+        objective, graph = error(matrix, left, right, BASELINE.regularisation), similarity_graph(left, labels, BASELINE)
+        print(f"| {factorise.__name__}, rank {rank} | {objective:,.0f} | {graph.nnz // 2:,} |")
+
+
 def main() -> None:
     shared = shared_folder(__doc__)
     corpora = {name: load(shared, name) for name in CORPORA}
@@ -69,6 +81,8 @@ def main() -> None:
         "no label similarity": Latent(labels=False),
     }.items():
         print(f"| {title} |", " | ".join("{:.3f} / {:.3f}".format(*scores(name, settings)) for name in CORPORA), "|")
+
+    compare_graphs(corpora["Reuters-128"][0])
 
     lines = {"baseline": BASELINE, "rank 10": Latent(rank=10), "rank 100": RANK_100}
     plot(scores, "rank", RANKS, {"baseline": BASELINE, "factorised": Latent()})
