@@ -6,7 +6,7 @@ import numpy as np
 
 from entres_neo4j.matching.arrays import factorise, pack
 from entres_neo4j.matching.fields import similarity
-from entres_neo4j.matching.grades import CONFLICT_OVERLAP, OVERLAPS, Scale, scale_of
+from entres_neo4j.matching.grades import CONFLICT_OVERLAP, OTHER_CODE_GRADE, OVERLAPS, Scale, scale_of
 from entres_neo4j.matching.profiles import Overlap, Profiles, WeighedColumn
 from entres_neo4j.matching.schema import TEXTUAL
 
@@ -23,6 +23,14 @@ class FieldEvidence:
     grades: np.ndarray
     bits: np.ndarray
     text: np.ndarray | None
+
+    @property
+    def conflicts(self) -> np.ndarray:
+        return np.append(self.scale.conflict, False)[self.grades]
+
+    @property
+    def agrees(self) -> np.ndarray:
+        return np.append(~self.scale.conflict, False)[self.grades]
 
 
 @dataclass(frozen=True)
@@ -77,16 +85,16 @@ def _compare_field(weighed: WeighedColumn, left: np.ndarray, right: np.ndarray, 
             if weighed.trigrams and text is not None:
                 trigrams = weighed.trigrams.overlap(one, other).cosine
                 text[:, unequal] = np.stack([*_measures(overlap), trigrams])[:, codes]
-                found = np.where(found < 0, _grade_overlap(scale, overlap, trigrams), found)
+                found = np.where(found < 0, _grade_overlap(overlap, trigrams), found)
         grades[unequal] = found[codes]
     in_place += shared
     return FieldEvidence(scale, grades, np.minimum(weighed.bits[low], weighed.bits[high]), text)
 
 
-def _grade_overlap(scale: Scale, words: Overlap, trigrams: np.ndarray) -> np.ndarray:
+def _grade_overlap(words: Overlap, trigrams: np.ndarray) -> np.ndarray:
     alike = (words.cosine + trigrams + 0.5 * words.contained) / (2 + 0.5)
-    other_model = (alike >= CONFLICT_OVERLAP) & (words.other_codes > np.maximum(words.same_codes * 0.5, 0.01))
-    return np.where(other_model, len(OVERLAPS) - 1, np.searchsorted(OVERLAPS[1:-1], alike))
+    other_model = (alike >= CONFLICT_OVERLAP) & (words.other_codes > np.maximum(words.same_codes * 1, 0.01))
+    return np.where(other_model, OTHER_CODE_GRADE, np.searchsorted(OVERLAPS[1:-1], alike))
 
 
 def _regrade_moved(

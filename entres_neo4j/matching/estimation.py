@@ -12,7 +12,6 @@ import numpy as np
 from entres_neo4j.matching.comparison import Evidence, FieldEvidence
 from entres_neo4j.matching.grades import BITS_PER_OVERLAP
 from entres_neo4j.matching.mixture import TIERS, Mixture, Ratios, against, cells_of, probability
-from entres_neo4j.matching.refinement import Contest
 from entres_neo4j.matching.roles import PERSONAL, Role
 from entres_neo4j.matching.sampling import Sample
 
@@ -44,8 +43,7 @@ class _FieldFit:
 
     def __init__(self, found: FieldEvidence, role: Role, sample: Sample, classes: int) -> None:
         self.scale, self.role, self.cells = found.scale, role, cells_of(found)
-        self.conflicts = np.append(self.scale.conflict, False)[found.grades]
-        self.agrees = np.append(~self.scale.conflict, False)[found.grades]
+        self.conflicts, self.agrees = found.conflicts, found.agrees
         self.totals = np.bincount(found.grades, sample.weights, self.scale.missing + 1)[:-1]
         self.all_pairs = sample.all_pairs
         # A grade that no random pair showed may still be as common as half of one.
@@ -104,9 +102,7 @@ class _FieldFit:
             self.chance[1:] = 1 - self.own[1:].sum(axis=1)
 
 
-def fit_mixture(
-    evidence: Evidence, sample: Sample, roles: list[Role], name: int | None, contest: Contest | None
-) -> Fit:
+def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int | None) -> Fit:
     sure = evidence.record[0] > SURE_COSINE
     candidate = np.arange(len(evidence)) < sample.candidates
     alone = 0.0
@@ -123,21 +119,21 @@ def fit_mixture(
     if name is not None and alone:
         # No other field can teach what a similar name is worth, so the scale's beliefs stand in.
         fits[name].alone, found = True, evidence.fields[name]
-        at_least = alone * np.append(probability(found.scale.ceiling), 0)[found.grades] * (contest is None)
+        at_least = alone * np.append(probability(found.scale.ceiling), 0)[found.grades]
 
     for _ in range(ROUNDS):
         members = shares * sample.weights
         sizes = members.sum(axis=1)
-        if contest is None and alone < 0.5:
+        if alone < 0.5:
             sizes[0] = min(sizes[0], MATCHES_FOR_A_SURE_ONE * members[0] @ sure)
         sizes += 0.5
         if name is not None:
-            fits[name].fixed_conflict = _name_conflict(fits, name, members[0], contest is not None)
+            fits[name].fixed_conflict = _name_conflict(fits, name, members[0])
         mixture = Mixture(np.log2(sizes / sample.all_pairs), [fit.update(members, sizes[0]) for fit in fits])
         odds = mixture.odds([fit.cells for fit in fits], len(evidence))
         doubt = against(odds)
         scores = (odds[0] - doubt)[: sample.candidates]
-        shares[0, : sample.candidates] = contest.settle(scores) if contest else probability(scores)
+        shares[0, : sample.candidates] = probability(scores)
         shares[0] = np.maximum(shares[0], at_least) * candidate
         shares[1:] = (1 - shares[0]) * np.exp2(odds[1:] - doubt)
 
@@ -148,10 +144,10 @@ def fit_mixture(
     return Fit(mixture, float(np.log2((allowed + 0.05) / (excess + 1))))
 
 
-def _name_conflict(fits: list[_FieldFit], name: int, matches: np.ndarray, link: bool) -> float | None:
+def _name_conflict(fits: list[_FieldFit], name: int, matches: np.ndarray) -> float:
     """How often matches conflict in the name. The data cannot say, since relatives look just the same."""
     if fits[name].role.kind not in PERSONAL:
-        return None if link else TITLE_CONFLICT
+        return TITLE_CONFLICT
     lasting = [fit for fit in fits if fit.role.kind in ("surname", "date") and fit.role.filled > 0.5]
     rates = [matches @ fit.conflicts / (matches @ (fit.conflicts | fit.agrees) + 5 * BELIEF_PAIRS) for fit in lasting]
     return float(np.clip(GIVEN_CONFLICT_FACTOR * (max(rates, default=0) - TYPING_CONFLICT), *GIVEN_CONFLICT_RANGE))
@@ -161,7 +157,7 @@ def _with_loosened_name(evidence: Evidence, sample: Sample, name: int) -> Eviden
     """Where most records have a near copy of their name, the table is one of variants, and less overlap is needed."""
     found = evidence.fields[name]
     scale = found.scale
-    close = np.append(scale.overlap >= CLOSE_OVERLAP, False)[found.grades] & (sample.weights > 0)
+    close = np.append(scale.overlap >= CLOSE_OVERLAP, False)[found.grades]
     close[sample.candidates :] = False
     if not close.any():
         return evidence
@@ -176,8 +172,8 @@ def _first_guess(
     evidence: Evidence, roles: list[Role], name: int | None, candidate: np.ndarray
 ) -> tuple[np.ndarray, list[list[int]]]:
     """Each pair's share in each class, and for each class of relatives the fields in which it agrees only by chance."""
-    conflicts = np.stack([np.append(found.scale.conflict, False)[found.grades] for found in evidence.fields])
-    agrees = np.stack([np.append(~found.scale.conflict, False)[found.grades] for found in evidence.fields])
+    conflicts = np.stack([found.conflicts for found in evidence.fields])
+    agrees = np.stack([found.agrees for found in evidence.fields])
     cosine = evidence.record[0]
     shares = [1.0 * ((cosine > SURE_COSINE) | (~conflicts.any(axis=0) & (cosine > SURE_COSINE / 2)))]
     pinned: list[list[int]] = []

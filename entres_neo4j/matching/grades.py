@@ -13,6 +13,7 @@ OTHER_CODE = "alike, but with other codes or model numbers"
 TYPO = "a typo apart"
 EQUAL = "equal"
 OVERLAPS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
+OTHER_CODE_GRADE = len(OVERLAPS) - 1
 CONFLICT_OVERLAP = 0.4  # values that overlap less than this name different things
 EVEN_OVERLAP = 0.75  # with nothing else to go by, two texts that overlap this much are as likely one thing as two
 BITS_PER_OVERLAP = 16

@@ -49,13 +49,18 @@ def find_keys(profiles: Profiles, numbers: np.ndarray) -> np.ndarray:
             present = codes[rows] < len(of_values)
             held += sparse(present, of_values[codes[rows][present]], width)
         holders, keys = _choose(held.indptr, held.indices, vocabulary, enough, profiles.frequencies.most_bits, budget)
-        return pack(shorten(mix(keys)), numbers[rows][holders])
+        return pack(key_of(keys), numbers[rows][holders])
 
     table = profiles.table
     known = np.flatnonzero(np.diff(table.words.matrix.indptr))
     exact = [pack(shorten(table.content[known]), numbers[known])]
     exact += [pack(shorten(hashes[hashes > 0]), numbers[hashes > 0]) for hashes in table.identifiers]
     return np.concatenate([*exact, *in_parallel(keys_of, batches(len(table), ROWS_AT_ONCE))])
+
+
+def key_of(sums: np.ndarray) -> np.ndarray:
+    """The key of each set of tokens, from the sum of their hashes, which does not depend on their order."""
+    return shorten(mix(sums))
 
 
 def _vocabulary(profiles: Profiles) -> tuple[_Vocabulary, np.ndarray, list[tuple[np.ndarray, np.ndarray]]]:

@@ -1,74 +1,85 @@
-"""From a sample of pairs to a model."""
+"""From samples of pairs to a model."""
 
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from entres_neo4j.matching.comparison import Evidence, compare
+from entres_neo4j.matching.candidates import Candidates
+from entres_neo4j.matching.comparison import compare
 from entres_neo4j.matching.estimation import Fit, fit_mixture
-from entres_neo4j.matching.mixture import Mixture, against, cells_of
+from entres_neo4j.matching.mixture import Mixture
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
-from entres_neo4j.matching.refinement import Contest, measures_of, refine_by_labels, refine_by_rivals
+from entres_neo4j.matching.refinement import measures_of, refine_by_labels, refine_by_rivals
 from entres_neo4j.matching.roles import name_field, roles_of
-from entres_neo4j.matching.sampling import Sample
+from entres_neo4j.matching.sampling import Sample, sample_pairs, with_rivals
 from entres_neo4j.matching.schema import Schema
+from entres_neo4j.matching.scoring import score_pairs
 from entres_neo4j.matching.settings import Settings
 
 # F1 is highest when pairs are taken from half of the F1 that can be reached, which is a little under even odds.
 THRESHOLD = float(np.log2(0.4 / 0.6))
-TOLERANCE_SHARE = 0.25  # of the median record's information
+TOLERANCE_SHARE = 0.3  # of the median record's information
+LEAST_TOLERANCE = 15  # bits: one rare word more does not make a record the richer kind
+HOPELESS = -25.0  # pairs under this score teach nothing about rivals
 MOST_LABELS = 50_000
 
 
 def learn(
-    schema: Schema, profiles: Profiles, sample: Sample, settings: Settings, labels: pl.DataFrame | None = None
+    schema: Schema, profiles: Profiles, found: Candidates, link: bool, settings: Settings, labels: pl.DataFrame | None
 ) -> Model:
-    """`profiles` need hold only the records that the sample and the labels name."""
+    model, hopeful = learn_mixture(schema, profiles, sample_pairs(profiles, found, link))
+    if link:
+        sample = with_rivals(hopeful, profiles, found, lambda *ends: score_pairs(model, profiles, *ends))
+        model = learn_from_rivals(model, profiles, sample)
+    if labels is not None and len(labels):
+        model = learn_from_labels(model, profiles, labels)
+    return model.with_settings(settings)
+
+
+def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[Model, Sample]:
+    """A first model, and the sampled candidates that it does not rule out.
+
+    Here and below, `profiles` need hold only the records that the sample names.
+    """
     evidence = compare(profiles, sample.left, sample.right)
     roles = roles_of(profiles, sample.rows)
     name = name_field(schema, roles)
-    contest = Contest(sample, profiles.sources, np.arange(sample.candidates)) if sample.link else None
-    fit = fit_mixture(evidence, sample, roles, name, contest) if roles else Fit(Mixture(np.array([-20.0]), []), None)
-    scores = _scores(fit.mixture, evidence)
-    if sample.link:
-        correction = refine_by_rivals(evidence, scores, sample, profiles.sources)
-    else:
-        correction = np.zeros(len(measures_of(evidence, scores)))
+    fit = fit_mixture(evidence, sample, roles, name) if roles else Fit(Mixture(np.array([HOPELESS]), []), None)
+    scores = fit.mixture.scores(evidence)
     information = float(np.median(profiles.information[sample.rows])) if len(sample.rows) else 0.0
     model = Model(
         schema=schema,
         frequencies=profiles.frequencies,
         mixture=fit.mixture,
-        correction=correction,
+        correction=np.zeros(len(measures_of(evidence, scores))),
         name=name,
         other_name=fit.other_name,
         threshold=THRESHOLD,
-        tolerance=round(TOLERANCE_SHARE * information, 1),
+        tolerance=float(round(max(TOLERANCE_SHARE * information, LEAST_TOLERANCE))),
         settings=Settings(),
     )
-    if labels is not None and len(labels):
-        model = _taught(model, profiles, labels)
-    return model.with_settings(settings)
+    return model, sample.only(np.flatnonzero(scores[: sample.candidates] > HOPELESS))
 
 
-def _scores(mixture: Mixture, evidence: Evidence) -> np.ndarray:
-    odds = mixture.odds([cells_of(found) for found in evidence.fields], len(evidence))
-    return odds[0] - against(odds)
+def learn_from_rivals(model: Model, profiles: Profiles, sample: Sample) -> Model:
+    evidence = compare(profiles, sample.left, sample.right)
+    correction = refine_by_rivals(evidence, model.mixture.scores(evidence), sample, profiles.sources)
+    return replace(model, correction=correction)
 
 
-def _taught(model: Model, profiles: Profiles, labels: pl.DataFrame) -> Model:
+def learn_from_labels(model: Model, profiles: Profiles, labels: pl.DataFrame) -> Model:
+    """`labels` has left and right, which are rows, and match."""
     richer, poorer = np.sort(profiles.ranks[labels.select("left", "right").to_numpy()], axis=1).T
     order = np.lexsort((richer, poorer))[:: -(-len(labels) // MOST_LABELS)]
     matches = labels["match"].to_numpy()[order].astype(np.float64)
     evidence = compare(profiles, profiles.order[poorer[order]], profiles.order[richer[order]])
-    correction = refine_by_labels(evidence, _scores(model.mixture, evidence), matches, model.correction)
+    correction = refine_by_labels(evidence, model.mixture.scores(evidence), matches, model.correction)
     other_name = model.other_name
     if model.name is not None and other_name is not None:
-        found = evidence.fields[model.name]
-        renamed = matches[np.append(found.scale.conflict, False)[found.grades]]
-        if len(renamed):  # the estimate counts as two labels
-            believed = 2 / (1 + 2**-other_name)
-            other_name = float(np.log2((renamed.sum() + believed) / ((1 - renamed).sum() + 2 - believed + 1e-9)))
+        # Labelled pairs that agree in all but the name say whether such pairs are twins. The estimate counts as two.
+        renamed = matches[evidence.fields[model.name].conflicts & (evidence.record[1] > 0.5)]
+        believed = 2 * float(model.probability(other_name))
+        other_name = float(np.log2((renamed.sum() + believed) / ((1 - renamed).sum() + 2 - believed + 1e-9)))
     return replace(model, correction=correction, other_name=other_name)

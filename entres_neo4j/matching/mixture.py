@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from entres_neo4j.matching.comparison import FieldEvidence
+from entres_neo4j.matching.comparison import Evidence, FieldEvidence
 
 TIERS = np.arange(56) / 2  # a value's bits are counted in half bits
 
@@ -63,6 +63,11 @@ class Mixture:
         for ratios, found, factor in zip(self.fields, cells, factors or [1] * len(cells), strict=True):
             odds += (ratios.bits * np.float32(factor)).take(found, axis=1)
         return odds
+
+    def scores(self, evidence: Evidence) -> np.ndarray:
+        """Log2 odds of a match."""
+        odds = self.odds([cells_of(found) for found in evidence.fields], len(evidence))
+        return odds[0] - against(odds)
 
     def to_dict(self) -> dict[str, Any]:
         return {"priors": self.priors.tolist(), "fields": [ratios.to_dict() for ratios in self.fields]}

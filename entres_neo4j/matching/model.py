@@ -59,8 +59,7 @@ class Model:
         return probability(np.asarray(scores, np.float64))
 
     def profiles(self, records: Records) -> Profiles:
-        evidence = replace(records, values=records.values.drop(self.settings.ignore, strict=False))
-        return Profiles.of(encode(self.schema, evidence), self.frequencies)
+        return Profiles.of(encode(self.schema, records.without(self.settings.ignore)), self.frequencies)
 
     def with_settings(self, settings: Settings) -> "Model":
         """This model under further overrides. Only a column's type cannot change without learning again."""

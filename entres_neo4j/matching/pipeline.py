@@ -11,7 +11,6 @@ from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.records import Matches, Records, Stored
 from entres_neo4j.matching.rivals import contests_of, context_of
-from entres_neo4j.matching.sampling import sample_pairs
 from entres_neo4j.matching.schema import choose_schema, sample_records
 from entres_neo4j.matching.scoring import score_pairs
 from entres_neo4j.matching.selection import NEAR, choose_matches, choose_near_misses
@@ -56,7 +55,7 @@ def match_all(
         del postings
     if model is None:
         with progress.task("Learning"):
-            model = learn(schema, profiles, sample_pairs(profiles, found, link), settings, labels)
+            model = learn(schema, profiles, found, link, settings, labels)
     pairs = choose_pairs(model, profiles, found, link, progress)
     return model, Matches(profiles.information, pairs, stored_postings, _identifiers(model, records))
 
@@ -66,7 +65,7 @@ def match_new(model: Model, new: Records, store: Stored, *, link: bool = False) 
     profiles = model.profiles(new)
     postings = postings_of(profiles)
     stored_postings = _postings_frame(profiles, postings)
-    numbers = _neighbours(store, np.unique(unpack(postings)[0]), FETCHED * len(new))
+    numbers = neighbours(store, np.unique(unpack(postings)[0]), FETCHED * len(new))
     if len(numbers):
         profiles = model.profiles(new.followed_by(store.fetch(numbers)))
         postings = postings_of(profiles)
@@ -108,7 +107,7 @@ def choose_pairs(
     return pl.DataFrame({**ends, "score": scores[kept], "context": context[kept], "match": margins[kept] >= 0})
 
 
-def _neighbours(store: Stored, keys: np.ndarray, most: int) -> np.ndarray:
+def neighbours(store: Stored, keys: np.ndarray, most: int) -> np.ndarray:
     """The numbers of the stored records that hold most of these keys. A crowded key counts for less."""
     holders = store.holders(keys)
     held, numbers = holders["key"].to_numpy(), holders["number"].to_numpy()

@@ -1,5 +1,6 @@
 """What goes into matching and what comes out."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -22,11 +23,20 @@ class Records:
         values = self.values[rows] if self.values.width else self.values
         return Records(self.keys.gather(rows), self.sources.gather(rows), values)
 
+    def without(self, columns: Collection[str]) -> "Records":
+        # Not DataFrame.drop, which would read a column's name as a pattern.
+        kept = [column for column in self.values.get_columns() if column.name not in columns]
+        return Records(self.keys, self.sources, pl.DataFrame(kept))
+
     def followed_by(self, other: "Records") -> "Records":
-        # The keys give a frame with no columns its height.
-        frames = [part.values.with_columns(part.keys.alias("\0")) if part.values.width else part.keys.to_frame("\0")
-                  for part in (self, other)]  # fmt: skip
-        values = pl.concat(frames, how="diagonal_relaxed").drop("\0")
+        parts = [{column.name: column.alias("").cast(pl.String) for column in part.values} for part in (self, other)]
+        blanks = [pl.Series("", [None] * len(part), pl.String) for part in (self, other)]
+        values = pl.DataFrame(
+            {
+                name: pl.concat([part.get(name, blank) for part, blank in zip(parts, blanks, strict=True)])
+                for name in parts[0] | parts[1]
+            }
+        )
         sources = pl.concat([self.sources.cast(pl.String), other.sources.cast(pl.String)])
         return Records(pl.concat([self.keys, other.keys]), sources, values)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from entres_neo4j.matching.arrays import factorise, pack
 from entres_neo4j.matching.comparison import Evidence
+from entres_neo4j.matching.grades import OTHER_CODE_GRADE
 from entres_neo4j.matching.mixture import probability
 from entres_neo4j.matching.rivals import contests_of, context_of
 from entres_neo4j.matching.sampling import Sample
@@ -19,7 +20,6 @@ STRIDE = 1.7  # each round moves only part of the way to the fixed point, so it 
 RIDGE = 0.02
 LABEL_RIDGE = 4.0  # stewards label the exceptions, so one label must move little
 FEWEST_UNMATCHED = 0.05  # the share of a source that is taken to lack a match, however complete the overlap seems
-HOPELESS = -25.0  # pairs under this score teach nothing
 
 
 def measures_of(evidence: Evidence, scores: np.ndarray) -> list[tuple[int | str, np.ndarray]]:
@@ -28,22 +28,23 @@ def measures_of(evidence: Evidence, scores: np.ndarray) -> list[tuple[int | str,
     measures.append((CALIBRATION, np.clip(scores, -30, 30) / 10))
     measures += [(WORDS, line) for line in evidence.record]
     for place, found in enumerate(evidence.fields):
-        measures.append((place, np.append(found.scale.conflict, False)[found.grades]))
+        measures.append((place, found.conflicts))
         if found.text is not None:
             measures += [(place, line) for line in (*found.text, found.grades != found.scale.missing)]
+            measures.append((place, found.grades == OTHER_CODE_GRADE))
     return measures
 
 
 class Contest:
-    """The sampled candidates under link.
+    """Sampled candidates under link, and with a weight of 0 their rivals.
 
     A pair's odds are first those among all pairs. But its real competitors are only the pairs of two records that both
     lack a match, and `bonus` is the bits that this is worth.
     """
 
-    def __init__(self, sample: Sample, sources: np.ndarray, kept: np.ndarray) -> None:
-        left, right = sample.left[kept], sample.right[kept]
-        self.weights = sample.weights[kept]
+    def __init__(self, sample: Sample, sources: np.ndarray) -> None:
+        left, right = sample.left, sample.right
+        self.weights = sample.weights
         self.contests = contests_of(left, right, sources)
         ends = np.sort([sources[left], sources[right]], axis=0)
         firsts, self.source_pairs = factorise(pack(*ends))
@@ -61,13 +62,11 @@ class Contest:
 
 def refine_by_rivals(evidence: Evidence, scores: np.ndarray, sample: Sample, sources: np.ndarray) -> np.ndarray:
     """The correction's coefficients, by expectation-maximisation with a logistic regression as its model."""
-    kept = np.flatnonzero(scores[: sample.candidates] > HOPELESS)
-    contest = Contest(sample, sources, kept)
-    design, scores = _design(evidence, scores)[kept], scores[kept]
+    contest, design = Contest(sample, sources), _design(evidence, scores)
     taught = contest.weights > 0
     lessons, offsets = design[taught], scores[taught]
     weights = contest.weights[taught] / contest.weights[taught].min(initial=np.inf)
-    coefficients, before = np.zeros(design.shape[1]), np.zeros(len(kept))
+    coefficients, before = np.zeros(design.shape[1]), np.zeros(len(scores))
     for _ in range(MOST_ROUNDS):
         chances = contest.settle(scores + design @ coefficients)
         if np.abs(chances - before)[taught] @ weights <= SETTLED * chances[taught] @ weights:

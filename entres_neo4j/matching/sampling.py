@@ -1,19 +1,20 @@
 """The bounded sample of pairs that a model is learned from. Hashes of the records' keys choose it, never positions."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
-import polars as pl
 
 from entres_neo4j.matching.arrays import batches, lowest, mix, pack, places_in_runs, shorten
 from entres_neo4j.matching.candidates import Candidates
 from entres_neo4j.matching.profiles import Profiles
+from entres_neo4j.matching.rivals import contests_of
 
-CANDIDATES = 40_000
+CANDIDATES = 40000
 RANDOM_PAIRS = 15_000
 RANDOM_RECORDS = 10_000
 MOST_SHIFTS = 200  # each record of the random ones is paired with at most this many after it
-RIVALS = 2  # under link, each sampled pair brings this many of the likeliest rivals at each of its ends
+RIVALS = 3  # under link, each sampled pair brings this many of the likeliest rivals at each of its ends
 AT_ONCE = 2_000_000
 
 
@@ -21,7 +22,7 @@ AT_ONCE = 2_000_000
 class Sample:
     """Pairs of rows, with how many pairs of the table each stands for.
 
-    The first `candidates` pairs are candidates; those of weight 0 are there as rivals of others. The rest are random
+    The first `candidates` pairs are candidates. The rest are random
     pairs, which stand for all that are not candidates. `rows` are random records. `sizes` are the records in each
     source under link, and otherwise the one number of distinct records.
     """
@@ -38,6 +39,10 @@ class Sample:
     def all_pairs(self) -> float:
         return count_pairs(self.sizes, self.link)
 
+    def only(self, candidates: np.ndarray) -> "Sample":
+        left, right, weights = self.left[candidates], self.right[candidates], self.weights[candidates]
+        return replace(self, left=left, right=right, weights=weights, candidates=len(candidates))
+
 
 def count_pairs(sizes: np.ndarray, link: bool) -> float:
     """How many pairs could be matches."""
@@ -52,9 +57,6 @@ def sample_pairs(profiles: Profiles, found: Candidates, link: bool) -> Sample:
     # Of many copies of a record, one is enough to learn from.
     eligible = np.ones(len(profiles), bool) if link else profiles.copies[order] <= 1
     chosen, weights = _choose(profiles.table.names[order], found, eligible)
-    if link and len(chosen) < len(found.shared):
-        rivals = np.setdiff1d(_rivals(found, chosen, profiles.sources[order]), chosen)
-        chosen, weights = np.append(chosen, rivals), np.append(weights, np.zeros(len(rivals)))
 
     rows = originals[lowest(profiles.table.names[originals], RANDOM_RECORDS)]
     poorer, richer = _random_pairs(profiles, rows, found, link)
@@ -89,20 +91,25 @@ def _choose(names: np.ndarray, found: Candidates, eligible: np.ndarray) -> tuple
     return positions, 1 / rates[found.shared[positions]]
 
 
-def _rivals(found: Candidates, chosen: np.ndarray, sources: np.ndarray) -> np.ndarray:
-    """The pairs that share most keys, in each contest that a chosen pair is in."""
-    involved = np.zeros(len(sources), bool)
-    involved[found.poorer[chosen]] = involved[found.richer[chosen]] = True
-    of_poorer, of_richer = np.flatnonzero(involved[found.poorer]), np.flatnonzero(involved[found.richer])
-    pairs = np.append(of_poorer, of_richer)
-    contests = np.append(
-        pack(found.poorer[of_poorer], sources[found.richer[of_poorer]]),
-        pack(found.richer[of_richer], sources[found.poorer[of_richer]]),
-    )
-    by_keys = np.lexsort((pairs, ~found.shared[pairs], contests))
-    pairs, contests = pairs[by_keys], contests[by_keys]
-    entered = pl.Series(contests).is_in(contests[np.isin(pairs, chosen)].tolist()).to_numpy()
-    return pairs[entered & (places_in_runs(contests) < RIVALS)]
+def with_rivals(
+    sample: Sample, profiles: Profiles, found: Candidates, score: Callable[[np.ndarray, np.ndarray], np.ndarray]
+) -> Sample:
+    """Adds, with a weight of 0, the pairs that score best in each contest that a sampled pair is in."""
+    if not (sample.weights > 1).any():
+        return sample
+    involved = np.zeros(len(profiles), bool)
+    involved[profiles.ranks[sample.left]] = involved[profiles.ranks[sample.right]] = True
+    near = np.flatnonzero(involved[found.poorer] | involved[found.richer])
+    left, right = profiles.order[found.poorer[near]], profiles.order[found.richer[near]]
+    sampled = np.isin(pack(left, right), pack(sample.left, sample.right))
+    contests = contests_of(left, right, profiles.sources)
+    entered = (np.bincount(contests, np.tile(sampled, 2)) > 0)[contests]
+    best_first = np.lexsort((np.tile(-score(left, right), 2), contests))
+    rivals = np.unique(best_first[(places_in_runs(contests[best_first]) < RIVALS) & entered[best_first]] % len(near))
+    rivals = rivals[~sampled[rivals]]
+    weights = np.append(sample.weights, np.zeros(len(rivals)))
+    left, right = np.append(sample.left, left[rivals]), np.append(sample.right, right[rivals])
+    return replace(sample, left=left, right=right, weights=weights, candidates=len(weights))
 
 
 def _random_pairs(profiles: Profiles, rows: np.ndarray, found: Candidates, link: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -44,13 +44,13 @@ class Schema:
 
     def canonical(self, records: Records) -> list[pl.Series]:
         """The clean values of each field."""
-        clean = {values.name: values for values in _normalised(self.fields, records)}
+        clean = _normalised(self.fields, records)
         return [
             _without(values, [clean[part] for part in self.parts[name]]) if name in self.parts else values
             for name, values in clean.items()
         ]
 
-    def identifier_values(self, records: Records) -> list[pl.Series]:
+    def identifier_values(self, records: Records) -> dict[str, pl.Series]:
         return _normalised(self.identifiers, records)
 
     def to_dict(self) -> dict[str, Any]:
@@ -74,20 +74,23 @@ def sample_records(records: Records) -> Records:
 
 
 def choose_schema(sample: Records, settings: Settings) -> Schema:
-    values = sample.values.drop(settings.ignore, strict=False)
+    values = sample.without(settings.ignore).values
     kinds = {column: kind for column, kind in settings.kinds.items() if column in values}
     found = detect_fields(values, sample.sources, kinds) if values.width and len(sample) else []
     identifiers = identifier_fields(found, settings.identifiers)
     sample = sample.take(np.arange(min(len(sample), CLEANED_ROWS)))
-    clean = {each.name: each for each in _normalised(found, sample)}
+    clean = _normalised(found, sample)
     found = sorted((each for each in found if clean[each.name].count()), key=lambda each: _rank(clean[each.name]))
     del found[MOST_FIELDS:]
 
-    parts = _find_parts([clean[each.name] for each in found if each.kind in TEXTUAL], sample.sources)
+    parts = _find_parts({each.name: clean[each.name] for each in found if each.kind in TEXTUAL}, sample.sources)
     rests = {name: _without(clean[name], [clean[part] for part in its]) for name, its in parts.items()}
     spent = {name for name, rest in rests.items() if rest.count() <= NOTHING_LEFT * clean[name].count()}
     fields = tuple(each for each in found if each.name not in spent)
-    captions = _captions([each for each in fields if each.name not in parts], values.columns)
+    captions = _captions(
+        [each for each in fields if each.name not in parts and clean[each.name].count() > len(sample) / 2],
+        values.columns,
+    )
     clean |= rests
     wordy = tuple(each.name for each in fields if each.kind in TEXTUAL and _mean_words(clean[each.name]) >= WORDY)
     return Schema(fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers, captions)
@@ -109,10 +112,11 @@ def _captions(fields: list[Field], columns: list[str]) -> tuple[str, ...]:
     return ()
 
 
-def _normalised(fields: Sequence[Field], records: Records) -> list[pl.Series]:
+def _normalised(fields: Sequence[Field], records: Records) -> dict[str, pl.Series]:
+    """By the fields' names. The series have none, since Polars would read some names as patterns."""
     if not records.values.width:
-        return [pl.Series(each.name, [None] * len(records), pl.String) for each in fields]
-    return normalise(fields, records.values, records.sources).get_columns()
+        return {each.name: pl.Series("", [None] * len(records), pl.String) for each in fields}
+    return {values.name: values.alias("") for values in normalise(fields, records.values, records.sources)}
 
 
 def _rank(values: pl.Series) -> tuple[int, int]:
@@ -128,22 +132,19 @@ def _mean_words(values: pl.Series) -> float:
 def _without(whole: pl.Series, parts: Sequence[pl.Series]) -> pl.Series:
     repeated = pl.concat_str([pl.lit(part) for part in parts], separator=" ", ignore_nulls=True).str.split(" ")
     rest = pl.lit(whole).str.split(" ").list.set_difference(repeated).list.sort().list.join(" ")
-    return pl.select(rest.replace("", None).alias(whole.name)).to_series()
+    return pl.select(rest.replace("", None)).to_series()
 
 
-def _find_parts(fields: list[pl.Series], sources: pl.Series) -> dict[str, list[str]]:
-    rows = PART_ROWS
-    fields = sorted((values.head(rows) for values in fields if values.head(rows).count()), key=_mean_words)
+def _find_parts(clean: dict[str, pl.Series], sources: pl.Series) -> dict[str, list[str]]:
+    heads = {name: values.head(PART_ROWS) for name, values in clean.items() if values.head(PART_ROWS).count()}
+    words = {name: heads[name].str.split(" ") for name in sorted(heads, key=lambda name: _mean_words(heads[name]))}
     parts: dict[str, list[str]] = {}
-    words = {values.name: values.str.split(" ") for values in fields}
-    for place, whole in enumerate(fields):
-        its = [
-            part.name
-            for part in fields[:place]
-            if part.name not in parts and _is_part(words[part.name], words[whole.name], sources.head(rows))
-        ]
-        if its:
-            parts[whole.name] = its
+    simple: list[str] = []
+    for name, whole in words.items():
+        if its := [part for part in simple if _is_part(words[part], whole, sources.head(PART_ROWS))]:
+            parts[name] = its
+        else:
+            simple.append(name)
     return parts
 
 

@@ -50,9 +50,9 @@ def terms_of(model: Model, profiles: Profiles, evidence: Evidence, left: np.ndar
         terms[name] = ruled - scores
         scores[:] = ruled
 
-    agrees = np.zeros(len(left), bool)
+    agrees = evidence.record[0] > 0
     for found in evidence.fields:
-        agrees |= np.append(~found.scale.conflict | (found.scale.overlap > 0.1), False)[found.grades]
+        agrees |= found.agrees
     rule(NOTHING_SHARED, np.where(agrees, scores, np.minimum(scores, model.threshold - CERTAIN)))
     if model.name is not None and model.factors[model.name]:
         found = evidence.fields[model.name]

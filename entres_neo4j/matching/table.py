@@ -80,13 +80,18 @@ def encode(schema: Schema, records: Records) -> Table:
     )
     identifiers = [
         np.where(values.is_null().to_numpy(), np.uint64(0), salted(hash_texts(values.fill_null("")), -1 - place))
-        for place, values in enumerate(schema.identifier_values(records))
+        for place, values in enumerate(schema.identifier_values(records).values())
     ]
     content = np.zeros(len(records), np.uint64)
     for hashes in [*(np.append(column.hashes, np.uint64(0))[column.codes] for column in columns), *identifiers]:
         content += hashes
     sources = hash_texts(records.sources.cast(pl.String))
     return Table(*_share_words(columns, len(records)), mix(content), hash_texts(records.keys), sources, identifiers)
+
+
+def value_hashes(values: pl.Series, place: int) -> np.ndarray:
+    """Hashes of whole values, which are particular to the field at this place and never pass for a code."""
+    return salted(hash_texts(values), place + 1) & ~np.uint64(1)
 
 
 def sparse(lengths: np.ndarray, indices: np.ndarray, width: int) -> "csr_array":
@@ -102,9 +107,9 @@ def sparse(lengths: np.ndarray, indices: np.ndarray, width: int) -> "csr_array":
 
 def _column(schema: Schema, place: int, clean: pl.Series) -> Column:
     field, present = schema.fields[place], clean.drop_nulls()
-    hashes = hash_texts(present)
+    hashes = value_hashes(present, place)
     firsts, present_codes = factorise(hashes)
-    values, hashes = present.gather(firsts), salted(hashes[firsts], place + 1)
+    values, hashes = present.gather(firsts), hashes[firsts]
     codes = np.full(len(clean), len(values), np.int32)
     codes[clean.is_not_null().to_numpy()] = present_codes
 
