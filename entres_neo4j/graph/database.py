@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
 
-from entres_neo4j.errors import ServerError
+from entres_neo4j.errors import InputError, ServerError
 from entres_neo4j.graph.queries import query, source
 from entres_neo4j.server import Address
 
@@ -80,6 +80,8 @@ class Database:
             yield
         except (Neo4jError, DriverError) as error:
             raise self._explain(error) from error
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object[:80]!r} is not valid text. Type or save it as UTF-8.") from None
 
     def _explain(self, error: Neo4jError | DriverError) -> ServerError:
         where = urlsplit(self.address.uri).netloc.rpartition("@")[2]  # the part before an @ may be a password

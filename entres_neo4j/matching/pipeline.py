@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from entres_neo4j.matching.arrays import batches, places_in_runs, unpack
+from entres_neo4j.matching.arrays import batches, places_in_runs, run_heads, unpack
 from entres_neo4j.matching.candidates import Candidates, find_candidates, postings_of
 from entres_neo4j.matching.frequencies import Frequencies, count_tokens
 from entres_neo4j.matching.learning import learn
@@ -13,6 +13,7 @@ from entres_neo4j.matching.records import Matches, Records, Stored
 from entres_neo4j.matching.rivals import contests_of, context_of
 from entres_neo4j.matching.schema import choose_schema, sample_records
 from entres_neo4j.matching.scoring import score_pairs
+from entres_neo4j.matching.searching import word_postings
 from entres_neo4j.matching.selection import NEAR, choose_matches, choose_near_misses
 from entres_neo4j.matching.settings import Settings
 from entres_neo4j.matching.table import encode
@@ -123,7 +124,10 @@ def neighbours(store: Stored, keys: np.ndarray, most: int) -> np.ndarray:
 def _postings_frame(profiles: Profiles, postings: np.ndarray) -> pl.DataFrame:
     keys, ranks = unpack(postings)
     crowded = np.flatnonzero(keys[MOST_HOLDERS:] == keys[:-MOST_HOLDERS]) + MOST_HOLDERS
-    return pl.DataFrame({"row": profiles.order[np.delete(ranks, crowded)], "key": np.delete(keys, crowded)})
+    postings = np.append(np.delete(postings, crowded), word_postings(profiles))
+    postings.sort()
+    keys, ranks = unpack(postings[run_heads(postings)])
+    return pl.DataFrame({"row": profiles.order[ranks], "key": keys})
 
 
 def _identifiers(model: Model, records: Records) -> pl.DataFrame | None:

@@ -1,122 +1,113 @@
 """Stored records that fit a partial, misspelt description.
 
-The index holds candidate keys, which are sets of one to three words. So the query's words, and the known words that
-are one edit from them, are looked up in every such combination, and the records found are ranked by their likeness.
+Candidate keys suit whole records, so each record is also filed under every word of it that is not too common.
 """
 
 import string
 from collections.abc import Mapping
-from itertools import combinations, product
 
 import numpy as np
 import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
-from entres_neo4j.matching.fields import Field, normalise
-from entres_neo4j.matching.fields.folding import fold
-from entres_neo4j.matching.keys import key_of
+from entres_neo4j.matching.arrays import hash_texts, mix, pack, salted, shorten
+from entres_neo4j.matching.frequencies import Frequencies
 from entres_neo4j.matching.model import Model
-from entres_neo4j.matching.pipeline import neighbours
+from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.records import Records, Stored
 from entres_neo4j.matching.schema import TEXTUAL
-from entres_neo4j.matching.table import value_hashes
 from entres_neo4j.matching.tokens import hash_words
 
-MOST_WORDS = 8
-LONGEST_RESPELT = 20  # characters
-SPELLINGS = 6  # the commonest known spellings of a word that are combined with other words
-FETCHED = 300
-LEAST_LIKENESS = 0.6
-ELSEWHERE = 0.8  # what a word counts for in a column that the query did not name
+MOST_HOLDERS = 4_000  # a commoner word is not filed: every new record that holds it would rewrite a long list
+MOST_WORDS = 12  # of a description
+SLIP_LENGTHS = range(3, 21)  # a shorter word is one slip from too many others
+SLIP = 0.6  # what a word with a slip counts for, while records are being picked
+ELSEWHERE = 0.8  # and a word that stands in another field
+LEAST_ALIKE = 0.55
+FETCHED = 250
 
 
-def search(model: Model, query: Mapping[str, str], store: Stored) -> pl.DataFrame:
-    """Rows of number and score, best first. The score is the bits of the query that the record holds."""
-    asked = [word for name, text in query.items() for word in _words(model, name, text)][:MOST_WORDS]
-    numbers = neighbours(store, _keys(asked), FETCHED) if asked else np.empty(0, np.int64)
-    scores = _fit(model, asked, store.fetch(numbers)) if len(numbers) else np.empty(0)
-    found = pl.DataFrame({"number": numbers, "score": scores})
-    return found.filter(scores > 0).sort("score", "number", descending=[True, False])
+def word_postings(profiles: Profiles) -> np.ndarray:
+    """Each filed word's key, packed with the rank of a record that holds it."""
+    words = profiles.words
+    filed = _is_filed(profiles.frequencies, words.bits)[words.matrix.indices]
+    ranks = np.repeat(profiles.ranks, np.diff(words.matrix.indptr))
+    return pack(_keys(words.hashes)[words.matrix.indices[filed]], ranks[filed])
 
 
-class _Word:
-    """A word of the query, the places of the fields that it was asked of, and the hashes of its spellings."""
-
-    def __init__(self, model: Model, text: str, places: list[int], whole_value: bool) -> None:
-        self.text, self.places = text, places
-        spellings = pl.Series([text, *_respelt(text)])
-        self.hashes = value_hashes(spellings, places[0]) if whole_value else hash_words(spellings)
-        bits = model.frequencies.bits(self.hashes)
-        known = np.flatnonzero(bits[1:] < model.frequencies.most_bits) + 1
-        likely = np.append(0, known[np.argsort(bits[known], kind="stable")][:SPELLINGS])
-        self.likely = self.hashes[likely]
-        self.bits = float(bits[0])
-
-
-def _words(model: Model, name: str, text: str) -> list[_Word]:
-    fields = model.schema.fields
-    places = _places(model, name)
-    textual = [place for place in places if fields[place].kind in TEXTUAL]
-    words = []
-    for place in places:
-        if place not in textual and (value := _clean(fields[place], text)):
-            words.append(_Word(model, value, [place], whole_value=True))
-    if textual or not words:
-        clean = _clean(fields[textual[0]], text) if len(places) == 1 and textual else None
-        words += [
-            _Word(model, word, textual, whole_value=False) for word in (clean or fold(text) or "").split()[:MOST_WORDS]
-        ]
-    return words
+def search(model: Model, query: Mapping[str, str], store: Stored) -> pl.DataFrame | None:
+    """Rows of number and score (0 to 100), best first; or None when no word of the query is rare enough to be filed."""
+    described = Records(pl.Series([""]), pl.Series([""]), pl.DataFrame([dict(query)]))
+    clean = model.schema.canonical(described)
+    words = [
+        (place, word)
+        for place, (field, values) in enumerate(zip(model.schema.fields, clean, strict=True))
+        if values[0]
+        for word in (values[0].split() if field.kind in TEXTUAL else [values[0]])
+    ][:MOST_WORDS]
+    spellings = [_spellings(model, *word) for word in words]
+    if not any(_is_filed(model.frequencies, model.frequencies.bits(hashes[:1]))[0] for hashes in spellings):
+        return None
+    numbers = _holders_of_most(model.frequencies, spellings, store)
+    found = model.schema.canonical(store.fetch(numbers))
+    # A misspelt word is rare, so it gets the weight of its commonest spelling.
+    weights = [1 + model.frequencies.bits(hashes).min() for hashes in spellings]
+    scores = (
+        100 * np.average([_likeness(*word, found) for word in words], axis=0, weights=weights) if len(numbers) else []
+    )
+    ranked = pl.DataFrame({"number": numbers, "score": scores}, schema={"number": pl.Int64, "score": pl.Float64})
+    return ranked.sort("score", descending=True, maintain_order=True)
 
 
-def _places(model: Model, name: str) -> list[int]:
-    """The fields that a name means: the one with that column, else those whose columns or kind have it in them."""
-    wanted = fold(name) or name
-    labels = [[fold(label) or label for label in (*field.columns, field.kind)] for field in model.schema.fields]
-    exact = [place for place, its in enumerate(labels) if wanted in its[:-1]]
-    places = exact or [place for place, its in enumerate(labels) if any(wanted in label for label in its[:-1])]
-    places = places or [place for place, its in enumerate(labels) if wanted in its[-1]]
-    parts = {part for place in places for part in model.schema.parts.get(model.schema.fields[place].name, ())}
-    return places + [place for place, field in enumerate(model.schema.fields) if field.name in parts]
+def _is_filed(frequencies: Frequencies, bits: np.ndarray) -> np.ndarray:
+    return bits > np.log2(frequencies.records / MOST_HOLDERS)
 
 
-def _clean(field: Field, text: str) -> str | None:
-    return normalise([field], pl.DataFrame({field.columns[0]: [text]})).item()
+def _keys(hashes: np.ndarray) -> np.ndarray:
+    return shorten(mix(hashes))
 
 
-def _respelt(word: str) -> list[str]:
-    """Every word that is one edit away."""
-    if not 3 <= len(word) <= LONGEST_RESPELT:
-        return []
-    alphabet = string.ascii_lowercase * any(map(str.isalpha, word)) + string.digits * any(map(str.isdigit, word))
-    edits = set()
-    for at in range(len(word) + 1):
-        head, tail = word[:at], word[at:]
-        edits |= {head + tail[1:], head + tail[:2][::-1] + tail[2:]}
-        edits |= {head + letter + rest for letter in alphabet for rest in (tail, tail[1:])}
-    return sorted(edits - {word})
+def _spellings(model: Model, place: int, word: str) -> np.ndarray:
+    """The hash of the word, and then those of the words one slip from it that the table may hold."""
+    textual = model.schema.fields[place].kind in TEXTUAL
+    texts = pl.Series([word, *sorted(_slips(word) if len(word) in SLIP_LENGTHS else ())])
+    hashes = hash_words(texts) if textual else salted(hash_texts(texts), place + 1)
+    listed = model.frequencies.bits(hashes) < model.frequencies.most_bits
+    # The model does not list what one record alone holds, so if it knows no spelling, all are looked up.
+    return np.append(hashes[0], hashes[1:][listed[1:]]) if listed.any() else hashes
 
 
-def _keys(asked: list[_Word]) -> np.ndarray:
-    sums = [word.hashes for word in asked]
-    for size, spellings in ((2, SPELLINGS + 1), (3, 3)):
-        for words in combinations(asked, size):
-            sums.append(np.array(list(product(*(word.likely[:spellings] for word in words)))).sum(axis=1))
-    return np.unique(key_of(np.concatenate(sums)))
+def _slips(word: str) -> set[str]:
+    alphabet = string.digits if not any(map(str.isalpha, word)) else string.ascii_lowercase
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    slips = {start + end[1:] for start, end in cuts} | {start + end[1::-1] + end[2:] for start, end in cuts}
+    slips |= {start + letter + end[gone:] for start, end in cuts for letter in alphabet for gone in (0, 1)}
+    return slips - {word}
 
 
-def _fit(model: Model, asked: list[_Word], records: Records) -> np.ndarray:
-    from rapidfuzz.distance import OSA
-    from rapidfuzz.process import cdist
+def _holders_of_most(frequencies: Frequencies, spellings: list[np.ndarray], store: Stored) -> np.ndarray:
+    """The records that hold most bits of the description."""
+    asked = pl.concat(
+        pl.DataFrame({"key": _keys(hashes), "word": np.full(len(hashes), word), "bits": _worth(frequencies, hashes)})
+        for word, hashes in enumerate(spellings)
+    )
+    held = store.holders(asked["key"].to_numpy()).join(asked, on="key")
+    totals = held.group_by("number", "word").agg(pl.max("bits")).group_by("number").agg(pl.sum("bits"))
+    return totals.sort("bits", "number", descending=[True, False])["number"].head(FETCHED).to_numpy()
 
-    likeness = np.zeros((len(asked), len(records)))
-    for place, values in enumerate(model.schema.canonical(records)):
-        textual = model.schema.fields[place].kind in TEXTUAL
-        held = [(value.split() if textual else [value]) if value else [] for value in values.to_list()]
-        rows = np.repeat(np.arange(len(records)), list(map(len, held)))
-        texts = [word for words in held for word in words]
-        alike = cdist(
-            [word.text for word in asked], texts, scorer=OSA.normalized_similarity, score_cutoff=LEAST_LIKENESS
-        )
-        for word, best, found in zip(asked, likeness, alike, strict=True):
-            np.maximum.at(best, rows, found * (1 if place in word.places else ELSEWHERE))
-    return np.array([word.bits for word in asked]) @ likeness**2
+
+def _worth(frequencies: Frequencies, hashes: np.ndarray) -> np.ndarray:
+    return np.where(np.arange(len(hashes)), SLIP, 1.0) * (1 + frequencies.bits(hashes).min())
+
+
+def _likeness(place: int, word: str, found: list[pl.Series]) -> np.ndarray:
+    """For each record, how like the word its nearest word is."""
+    best = np.zeros(len(found[0]))
+    for at, values in enumerate(found):
+        texts = [(value or "").split() or [""] for value in values]
+        flat = [each for parts in texts for each in parts] if " " not in word else [" ".join(parts) for parts in texts]
+        rows = np.repeat(np.arange(len(texts)), [len(parts) if " " not in word else 1 for parts in texts])
+        alike = process.cdist([word], flat, scorer=OSA.normalized_similarity, score_cutoff=LEAST_ALIKE)[0]
+        np.maximum.at(best, rows, alike * (1 if at == place else ELSEWHERE))
+    return best

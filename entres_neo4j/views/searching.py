@@ -26,10 +26,10 @@ def search(project: Project, description: Mapping[str, object], limit: int, scan
     require_positive(limit)
     query, model = _by_column(project, description), model_if_any(project)
     wanted = min(limit * RECORDS_FOR_AN_ENTITY, project.state.records)
+    ranked = None
     if model and not scan and query.keys() <= {column for field in model.schema.fields for column in field.columns}:
-        ranked = matching.search(model, query, StoredRecords(project)).head(wanted)
-    else:
-        ranked = _scan(project, query, wanted)
+        ranked = matching.search(model, query, StoredRecords(project))
+    ranked = _scan(project, query, wanted) if ranked is None else ranked.head(wanted)
     entities = entities_of(project, ranked["number"].to_list())
     best: dict[str, tuple[int, float]] = {}
     for number, score in ranked.select("number", "score").rows():

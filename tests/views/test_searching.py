@@ -2,6 +2,8 @@ import pytest
 
 from entres_neo4j import InputError
 from entres_neo4j.cli import rendering
+from entres_neo4j.views import searching
+from tests.people import people
 from tests.views.graphs import build
 
 
@@ -43,3 +45,20 @@ def test_an_unknown_column_or_an_empty_description_is_refused(resolver):
         resolver.search(cty="leeds")
     with pytest.raises(InputError, match="something to search for"):
         resolver.search(city=" ")
+
+
+def test_one_misspelt_word_of_a_longer_value_is_found_through_the_index(resolver, monkeypatch):
+    rows = people(600)[0].drop_nulls()
+    resolver.load(rows)
+    monkeypatch.delattr(searching, "_scan")
+    for row in rows.head(5).to_dicts():
+        word = row["street"].split()[1]
+        hits = resolver.search(street=word[:2] + word[3:], surname=row["surname"] + "x")
+        assert hits[0]["entity"] == resolver.show(row["id"])["id"]
+        assert word in resolver.search(street=word)[0]["values"]["street"]
+
+
+def test_words_too_common_for_the_index_are_found_by_a_scan(resolver, monkeypatch):
+    monkeypatch.setattr("entres_neo4j.matching.searching.MOST_HOLDERS", 20)
+    resolver.load(people(200)[0])
+    assert len(resolver.search(street="road")) == 10
