@@ -26,7 +26,8 @@ RETURN elementId(n) AS node, labels(n) AS labels, size(keys(n)) AS width, neighb
     [key, CASE
       WHEN n[key] IS :: STRING | FLOAT THEN n[key]
       WHEN n[key] IS :: POINT THEN toString(n[key].y) + ', ' + toString(n[key].x)
-      WHEN n[key] IS :: LIST<INTEGER | FLOAT> THEN CASE WHEN size(n[key]) <= $longest_list THEN toStringList(n[key]) END
-      WHEN n[key] IS :: LIST<ANY> THEN toStringList(n[key])
+      WHEN n[key] IS :: LIST<ANY> THEN CASE  // 5.26 denies that a stored list of floats is a LIST<INTEGER | FLOAT>
+        WHEN size(n[key]) <= $longest_list OR NOT head(n[key]) IS :: INTEGER | FLOAT THEN toStringList(n[key])
+      END
       ELSE toStringOrNull(n[key])
     END]] AS values

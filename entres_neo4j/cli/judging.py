@@ -66,7 +66,7 @@ def browse(
             say(line)
         note("The link assumes the usual place of your server's Browser. If it is elsewhere, paste the query there.")
     if save:
-        note(f"Drop the files in {save} on Browser's window to add entres's colours, captions and saved queries.")
+        note(f"Drop the files in {save} on Browser's window, one at a time, to add the style and the saved queries.")
     elif not (style or as_json):
         note("`entres browse --style` sets colours and captions for this project.")
     if opens or (opens is None and found["is_local"] and not as_json and sys.stdout.isatty()):

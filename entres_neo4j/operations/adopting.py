@@ -113,7 +113,8 @@ def _as_input(
 
     id_header = choice.id_property or free_name("record id", set(columns))
     source_header = free_name("record source", {*columns, id_header})
-    cells = [names, [label] * len(found), *([*map(column.get, range(len(found)))] for column in columns.values())]
+    cells: list[Sequence[str | None]] = [names, [label] * len(found)]
+    cells += [[*map(column.get, range(len(found)))] for column in columns.values()]
     table = make_table(
         label,
         [id_header, source_header, *columns],

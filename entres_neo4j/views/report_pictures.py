@@ -43,6 +43,7 @@ def picture(project: Project, graph: WholeGraph, case: Case) -> Picture:
     )
     columns = _telling_columns(project, stored)
     names = dict(project.reader.run("report/names", ids=stored["_entity"].unique().to_list())["rows"])
+    caption = [name for name in map(records.property_of, project.state.caption) if name in stored.columns]
     nodes = [
         {
             "number": position + 1,
@@ -50,6 +51,7 @@ def picture(project: Project, graph: WholeGraph, case: Case) -> Picture:
             "colour": group_of[row] if 0 <= group_of[row] < COLOURS else "none",
             "name": record["_id"] if len(project.state.sources) == 1 else record["_key"],
             "id": record["_id"],
+            "caption": " ".join(filter(None, (record[name] for name in caption))) or record["_id"],
             "entity": record["_entity"],
             "entity_name": names[record["_entity"]],
             "bits": record["_information"],

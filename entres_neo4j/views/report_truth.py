@@ -12,7 +12,7 @@ from entres_neo4j.views.report_findings import Case
 from entres_neo4j.views.whole_graph import JOINING, LINKED, MATCHED, NEAR_MISS, WholeGraph
 
 THRESHOLDS = 20
-HIGHEST_QUANTILE = 0.6  # of the matches' scores: no one would want a threshold above most of them
+HIGHEST_QUANTILE = 0.8  # of the matches' scores: no one would want a threshold above most of them
 STARTS = 4  # a picture can show something of this many groups
 
 

@@ -105,6 +105,8 @@ def test_a_kill_at_any_write_loses_nothing(graph, new_resolver, monkeypatch):
             with monkeypatch.context() as patch, suppress(Killed):
                 kill_at_write(patch, writes)
                 finished = bool(resolver.adopt(graph.label, id_property="id"))
+            with suppress(InputError):  # nothing was stored yet
+                resolver.status()
             assert len(graph.entities(project=resolver.project)) in (0, 60)
             resolver.adopt(graph.label, id_property="id")
             assert resolver.check() == []
@@ -118,10 +120,10 @@ def test_a_journal_does_not_tie_a_record_to_another_node_under_the_same_internal
     graph.add_customers()
     run = journal.Step.run
 
-    def dying(step, queries):
+    def dying(step, *context):
         if step.query == "adopt/attach":
             raise Killed
-        run(step, queries)
+        run(step, *context)
 
     with monkeypatch.context() as patch, pytest.raises(Killed):
         patch.setattr(journal, "STEP_ROWS", 40)
