@@ -13,7 +13,7 @@ from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.refinement import measures_of, refine_by_labels, refine_by_rivals
 from entres_neo4j.matching.roles import name_field, roles_of
-from entres_neo4j.matching.sampling import Sample, sample_pairs, with_rivals
+from entres_neo4j.matching.sampling import Census, Sample, sample_pairs, with_rivals
 from entres_neo4j.matching.schema import Schema
 from entres_neo4j.matching.scoring import score_pairs
 from entres_neo4j.matching.settings import Settings
@@ -27,9 +27,15 @@ MOST_LABELS = 50_000
 
 
 def learn(
-    schema: Schema, profiles: Profiles, found: Candidates, link: bool, settings: Settings, labels: pl.DataFrame | None
+    schema: Schema,
+    profiles: Profiles,
+    found: Candidates,
+    link: bool,
+    settings: Settings,
+    labels: pl.DataFrame | None,
+    census: Census | None = None,
 ) -> Model:
-    model, hopeful = learn_mixture(schema, profiles, sample_pairs(profiles, found, link))
+    model, hopeful = learn_mixture(schema, profiles, sample_pairs(profiles, found, link, census))
     if link:
         sample = with_rivals(hopeful, profiles, found, lambda *ends: score_pairs(model, profiles, *ends))
         model = learn_from_rivals(model, profiles, sample)

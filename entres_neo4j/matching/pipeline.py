@@ -58,7 +58,7 @@ def match_all(
         with progress.task("Learning"):
             model = learn(schema, profiles, found, link, settings, labels)
     pairs = choose_pairs(model, profiles, found, link, progress)
-    return model, Matches(profiles.information, pairs, stored_postings, _identifiers(model, records))
+    return model, Matches(profiles.information, pairs, stored_postings, identifiers_of(model, records))
 
 
 def match_new(model: Model, new: Records, store: Stored, *, link: bool = False) -> Matches:
@@ -74,7 +74,7 @@ def match_new(model: Model, new: Records, store: Stored, *, link: bool = False) 
     low, high = np.sort([pairs["left"].to_numpy(), pairs["right"].to_numpy()], axis=0)
     names = np.concatenate([np.arange(len(new)), numbers])
     pairs = pairs.with_columns(left=low, right=names[high], stored=high >= len(new)).filter(low < len(new))
-    return Matches(profiles.information[: len(new)], pairs, stored_postings, _identifiers(model, new))
+    return Matches(profiles.information[: len(new)], pairs, stored_postings, identifiers_of(model, new))
 
 
 def candidate_keys(model: Model, records: Records) -> pl.DataFrame:
@@ -87,6 +87,13 @@ def choose_pairs(
     model: Model, profiles: Profiles, found: Candidates, link: bool, progress: Progress = QUIET
 ) -> pl.DataFrame:
     """Scores the candidates, and keeps a few matches for each record and the nearest misses."""
+    return select_pairs(model, profiles, *plausible_pairs(model, profiles, found, link, progress), link, len(profiles))
+
+
+def plausible_pairs(
+    model: Model, profiles: Profiles, found: Candidates, link: bool, progress: Progress = QUIET
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The poorer rank, richer rank and score of each candidate that could be stored, or be a rival."""
     order, least = profiles.order, model.threshold - (RIVAL_MARGIN if link else NEAR)
     plausible = []
     with progress.task("Scoring pairs", len(found.poorer)) as advance:
@@ -94,7 +101,20 @@ def choose_pairs(
             scores = score_pairs(model, profiles, order[found.poorer[part]], order[found.richer[part]], advance)
             plausible.append([values[scores >= least] for values in (found.poorer[part], found.richer[part], scores)])
     poorer, richer, scores = map(np.concatenate, zip(*plausible, strict=True))
-    left, right = order[poorer], order[richer]
+    return poorer, richer, scores
+
+
+def select_pairs(
+    model: Model,
+    profiles: Profiles,
+    poorer: np.ndarray,
+    richer: np.ndarray,
+    scores: np.ndarray,
+    link: bool,
+    records: int,
+) -> pl.DataFrame:
+    """The pairs to store, out of all that some records have with richer ones; under link, out of whole components."""
+    left, right = profiles.order[poorer], profiles.order[richer]
     context = np.zeros(len(scores))
     if link:
         context = context_of(scores, contests_of(left, right, profiles.sources))
@@ -103,7 +123,7 @@ def choose_pairs(
         context[tied] = np.maximum(context, np.minimum(model.threshold + 0.01 - scores, 0))[tied]
     scores += context
     margins = scores - model.threshold
-    kept = np.append(choose_matches(poorer, margins, link), choose_near_misses(poorer, margins, len(profiles)))
+    kept = np.append(choose_matches(poorer, margins, link), choose_near_misses(poorer, margins, records))
     ends = {"left": left[kept].astype(np.int64), "right": right[kept].astype(np.int64)}
     return pl.DataFrame({**ends, "score": scores[kept], "context": context[kept], "match": margins[kept] >= 0})
 
@@ -121,14 +141,19 @@ def neighbours(store: Stored, keys: np.ndarray, most: int) -> np.ndarray:
     return numbers[np.argsort(-weights, kind="stable")[:most]].astype(np.int64)
 
 
-def _postings_frame(profiles: Profiles, postings: np.ndarray) -> pl.DataFrame:
-    keys, ranks = unpack(postings)
+def filed_postings(postings: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """What the index keeps of sorted postings that hold all of each of their keys, and of the postings of words."""
+    keys = unpack(postings)[0]
     crowded = np.flatnonzero(keys[MOST_HOLDERS:] == keys[:-MOST_HOLDERS]) + MOST_HOLDERS
-    postings = np.append(np.delete(postings, crowded), word_postings(profiles))
+    postings = np.append(np.delete(postings, crowded), words)
     postings.sort()
-    keys, ranks = unpack(postings[run_heads(postings)])
+    return postings[run_heads(postings)]
+
+
+def _postings_frame(profiles: Profiles, postings: np.ndarray) -> pl.DataFrame:
+    keys, ranks = unpack(filed_postings(postings, word_postings(profiles)))
     return pl.DataFrame({"row": profiles.order[ranks], "key": keys})
 
 
-def _identifiers(model: Model, records: Records) -> pl.DataFrame | None:
+def identifiers_of(model: Model, records: Records) -> pl.DataFrame | None:
     return pl.DataFrame(model.schema.identifier_values(records)) if model.schema.identifiers else None

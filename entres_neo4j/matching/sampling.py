@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,19 +45,41 @@ class Sample:
         return replace(self, left=left, right=right, weights=weights, candidates=len(candidates))
 
 
+class Census(NamedTuple):
+    """All that sampling needs to know of a table as a whole: the `sizes` of `Sample`, and `count_shared`."""
+
+    sizes: np.ndarray
+    shared: np.ndarray
+
+
 def count_pairs(sizes: np.ndarray, link: bool) -> float:
     """How many pairs could be matches."""
     total = float(sizes.sum())
     return max((total**2 - (np.square(sizes, dtype=float).sum() if link else total)) / 2, 1)
 
 
-def sample_pairs(profiles: Profiles, found: Candidates, link: bool) -> Sample:
-    order = profiles.order
-    originals = np.arange(len(profiles)) if link else np.flatnonzero(profiles.copies == 0)
-    sizes = np.bincount(profiles.sources) if link else np.array([len(originals)])
+def teachers(profiles: Profiles, link: bool) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, whether it counts as a record of its own, and whether its pairs with richer ones may be sampled."""
+    usual = np.ones(len(profiles), bool)
     # Of many copies of a record, one is enough to learn from.
-    eligible = np.ones(len(profiles), bool) if link else profiles.copies[order] <= 1
-    chosen, weights = _choose(profiles.table.names[order], found, eligible)
+    return (usual, usual) if link else (usual & (profiles.copies == 0), usual & (profiles.copies <= 1))
+
+
+def count_shared(found: Candidates, eligible: np.ndarray) -> np.ndarray:
+    """How many pairs share each number of keys. `eligible` goes by rank."""
+    parts = batches(len(found.shared), AT_ONCE)
+    return np.sum([np.bincount(found.shared[part][eligible[found.poorer[part]]], minlength=256) for part in parts], 0)
+
+
+def sample_pairs(profiles: Profiles, found: Candidates, link: bool, census: Census | None = None) -> Sample:
+    """With the `census` of a whole table, any part of it that holds the sample will do."""
+    order = profiles.order
+    own, eligible = teachers(profiles, link)
+    originals, eligible = np.flatnonzero(own), eligible[order]
+    sizes, shared = census or Census(
+        np.bincount(profiles.sources, own) if link else np.array([len(originals)]), count_shared(found, eligible)
+    )
+    chosen, weights = draw_candidates(profiles.table.names[order], found, eligible, shared)
 
     rows = originals[lowest(profiles.table.names[originals], RANDOM_RECORDS)]
     poorer, richer = _random_pairs(profiles, rows, found, link)
@@ -76,13 +99,12 @@ def sampling_rates(counts: np.ndarray) -> np.ndarray:
     return np.minimum(scales[np.flatnonzero(sampled <= CANDIDATES)[-1]] * favour, 1)
 
 
-def _choose(names: np.ndarray, found: Candidates, eligible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    parts = batches(len(found.shared), AT_ONCE)
-    rates = sampling_rates(
-        sum(np.bincount(found.shared[part][eligible[found.poorer[part]]], minlength=256) for part in parts)
-    )
-    chosen = []
-    for part in parts:
+def draw_candidates(
+    names: np.ndarray, found: Candidates, eligible: np.ndarray, shared: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The positions of the sampled candidates, and their weights. `shared` is `count_shared` of the whole table."""
+    rates, chosen = sampling_rates(shared), []
+    for part in batches(len(found.shared), AT_ONCE):
         draws = shorten(mix(names[found.poorer[part]] + names[found.richer[part]]))
         chosen.append(
             part.start + np.flatnonzero((draws < (rates * 2**32)[found.shared[part]]) & eligible[found.poorer[part]])

@@ -29,7 +29,11 @@ def choose_near_misses(poorer: np.ndarray, margins: np.ndarray, records: int) ->
     ranked = _best_first(poorer, margins, -NEAR)
     best = ranked[run_heads(poorer[ranked])]
     missed = best[margins[best] < 0]
-    return missed[np.argsort(-margins[missed], kind="stable")[: -(-records // RECORDS_FOR_A_NEAR_MISS)]]
+    return missed[np.argsort(-margins[missed], kind="stable")[: most_near_misses(records)]]
+
+
+def most_near_misses(records: int) -> int:
+    return -(-records // RECORDS_FOR_A_NEAR_MISS)
 
 
 def _best_first(poorer: np.ndarray, margins: np.ndarray, least: float) -> np.ndarray:
