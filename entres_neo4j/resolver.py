@@ -1,64 +1,41 @@
 """The Python API: a method for each command."""
 
-import uuid
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Self, TypeVar, Unpack
+from typing import Any, Unpack
 
 import polars as pl
 
 from entres_neo4j import options as given
-from entres_neo4j import project_names, tables
+from entres_neo4j import tables
+from entres_neo4j.connection import Connection
 from entres_neo4j.errors import InputError, suggestion
 from entres_neo4j.graph import journal, records, resolution
-from entres_neo4j.graph.database import Database
-from entres_neo4j.graph.project import Project, take_turn
+from entres_neo4j.graph.project import Project
 from entres_neo4j.graph.state import RULES
 from entres_neo4j.operations import deciding, evaluation, history, inputs, inspection, loading, results, scoring
 from entres_neo4j.operations.deciding import Wish
 from entres_neo4j.options import Data, FilePath, LoadOptions, ModelOptions
-from entres_neo4j.progress import QUIET, Progress
-from entres_neo4j.server import Address, locate
 from entres_neo4j.views import entity, explanation, review, searching
 from entres_neo4j.views.golden import golden_records
 
-Frame = TypeVar("Frame")
 Summary = dict[str, Any]
 
 
-class Resolver:
+class Resolver(Connection):
     """One project in Neo4j. Use it as a context manager.
 
     With no name, the project is `ENTRES_PROJECT`, or the one last used in this folder; `run` picks one by its inputs.
     A method that returns a table gives a pandas frame, or with `polars=True` a Polars one, or with `out` writes a file.
     """
 
-    def __init__(self, project: str | None = None, *, address: Address | None = None, progress: Progress = QUIET):
-        self.project = project_names.chosen(project)
-        self.progress = progress
-        self._is_named = self.project is not None
-        self._address = address
-        self._database: Database | None = None
-        self._cache: dict[str, Any] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        if self._database:
-            self._database.close()
-            self._database = None
-
     def run(
         self,
         *data: Data,
         out: FilePath | None = None,
+        out_format: str | None = None,
         raw: bool = False,
         polars: bool = False,
         **options: Unpack[LoadOptions],
@@ -68,7 +45,7 @@ class Resolver:
         Records that an earlier run took from the same path, and that are gone from it, are removed.
         """
         if out is not None:
-            tables.check_output(str(out), data)
+            tables.check_output(str(out), data, format=out_format)
         read = self._read(data, options)
         self.name_after(
             [str(table.path or blake2b(table.frame.write_json().encode()).hexdigest()[:8]) for table in read]
@@ -78,7 +55,9 @@ class Resolver:
             prepared, loaded = self._load(project, read, options, follow=True)
             resolution.resolve(project, resolved)
         rows = results.with_entities(loaded.records, resolved)
-        result = self.deliver(results.result([each.layout for each in prepared], rows), out, raw=raw, polars=polars)
+        result = results.deliver(
+            results.result([each.layout for each in prepared], rows), out, raw=raw, polars=polars, format=out_format
+        )
         if out is None:
             return result
         return {"project": self.project, "records": len(rows), "entities": rows["_entity"].n_unique(), **loaded.summary}
@@ -150,6 +129,7 @@ class Resolver:
         self,
         out: FilePath | None = None,
         *,
+        out_format: str | None = None,
         golden: bool = False,
         keep: str | Mapping[str | None, str] | None = None,
         raw: bool = False,
@@ -162,22 +142,20 @@ class Resolver:
         """
         if keep and not golden:
             raise InputError("--keep chooses the values of golden records. Add --golden.")
-        with self.turn() as project:
-            if golden:
-                tables.check_output(str(out or "-"))
-                return self.deliver(golden_records(project, keep), out, raw=raw, polars=polars)
-            if str(out).lower().endswith(".graphml"):
+        with self.turn(out=out) as project:
+            if not golden and str(out).lower().endswith(".graphml"):
                 from entres_neo4j.views import graphml
 
                 return graphml.write(project, str(out))
-            if project.state.kind == "mentions":
+            if not golden and project.state.kind == "mentions":
                 from entres_neo4j.operations import mention_results
 
-                return mention_results.export(project, out, raw=raw, polars=polars)
+                return mention_results.export(project, out, raw=raw, polars=polars, format=out_format)
             if out is not None:
-                tables.check_output(str(out))
-            result = results.result(project.state.layouts, records.everything(project))
-        return self.deliver(result, out, raw=raw, polars=polars)
+                tables.check_output(str(out), format=out_format)
+            layouts = project.state.layouts
+            result = golden_records(project, keep) if golden else results.result(layouts, records.everything(project))
+        return results.deliver(result, out, raw=raw, polars=polars, format=out_format)
 
     def show(self, name: str | None = None, *, limit: int = 20) -> Summary:
         """An entity, by its id or a record, with up to `limit` records. With no name, the largest entities."""
@@ -206,12 +184,12 @@ class Resolver:
         """The most doubtful pairs, to answer with `link` and `unlink`; with `out`, as a sheet for `answer`."""
         if out is not None:
             tables.check_output(str(out))
-        with self.turn() as project:
+        with self.turn(out=out) as project:
             questions = review.queue(project, limit)
             if out is None:
                 return questions
             sheet = review.sheet(project, questions)
-        return self.deliver(results.Result(sheet, {}), out, raw=raw)
+        return results.deliver(results.Result(sheet, {}), out, raw=raw)
 
     def answer(self, sheet: Data, *, by: str | None = None) -> list[Summary]:
         """Makes the new decisions on a sheet from `review`, all or none."""
@@ -249,8 +227,8 @@ class Resolver:
 
     def decisions(self, out: FilePath | None = None, *, polars: bool = False) -> Any:
         """Every decision with its status, in a table that `decide` takes."""
-        with self.turn() as project:
-            return self.deliver(results.Result(deciding.listing(project), {}), out, polars=polars)
+        with self.turn(out=out) as project:
+            return results.deliver(results.Result(deciding.listing(project), {}), out, polars=polars)
 
     def history(self, name: str | None = None, *, since: int | str | datetime | None = None) -> list[Summary]:
         """The story of a record or entity; with no name, the feed of changes after a sequence number or time."""
@@ -260,7 +238,7 @@ class Resolver:
     def model(self, out: FilePath | None = None, *, learn: bool = False, **options: Unpack[ModelOptions]) -> Summary:
         """Describes the model, and saves it to `out`. `learn`, or options that change it, learn it again first."""
         given.refuse_unknown(options, ModelOptions)
-        with self.turn() as project:
+        with self.turn(out=out) as project:
             scoring.stored_model(project)
             loading.relearn(project, given.learning(options, self._names(project, options), relearn=learn))
             resolution.resolve(project)
@@ -283,7 +261,7 @@ class Resolver:
 
         report.check_output(str(out), truth)
         table = None if truth is None else tables.read_table(truth)
-        with self.turn() as project:
+        with self.turn(out=out) as project:
             page = report.page(project, table).encode()
         with tables.replacing(str(out)) as file:
             file.write(page)
@@ -321,7 +299,7 @@ class Resolver:
         """Writes the project, with its ids, decisions, history and model, to one file."""
         from entres_neo4j.operations import dumping
 
-        with self.turn() as project:
+        with self.turn(out=out) as project:
             dumping.dump(project, str(out))
             return {"project": self.project, "records": project.state.records}
 
@@ -338,53 +316,11 @@ class Resolver:
 
     def drop(self) -> None:
         """Removes the project, and nothing else."""
-        with take_turn(self.database, self._name(creating=False), self.progress, self._cache) as project:
+        with self.bare_turn() as project:
             if not project.version:
                 project.require_existing()
             with self.progress.task("Dropping"):
                 project.drop()
-
-    @property
-    def database(self) -> Database:
-        self._database = self._database or Database(self._address or locate(self.progress))
-        return self._database
-
-    @contextmanager
-    def turn(self, *, creating: str | None = None, resolved: bool = True) -> Iterator[Project]:
-        """The project, for this caller alone, with what a dead process began finished. Not part of the public API."""
-        with take_turn(self.database, self._name(bool(creating)), self.progress, self._cache) as project:
-            project.become(creating) if creating else project.require_existing()
-            if project.has_journal:
-                self.progress.note("Finishing a change that was interrupted.")
-                journal.finish(project)
-            if resolved and not creating:
-                resolution.resolve(project)
-            yield project
-
-    def name_after(self, identities: Sequence[str]) -> bool:
-        """Picks the project by its inputs, unless it was named, and tells if it did. Not part of the public API."""
-        if not self._is_named:
-            self.project = project_names.for_inputs(identities)
-        return not self._is_named
-
-    @staticmethod
-    def deliver(result: results.Result, out: FilePath | None, *, raw: bool = False, polars: bool = False) -> Any:
-        if out is None:
-            return (tables.to_polars if polars else tables.to_pandas)(*result)
-        tables.write_table(result.frame, str(out), types=result.types, raw=raw)
-        return {"rows": len(result.frame)}
-
-    def _name(self, creating: bool) -> str:
-        if self.project is None:
-            self.project = project_names.last_used() or (
-                project_names.for_inputs([str(Path.cwd())]) if creating else None
-            )
-            if self.project is None:
-                raise InputError(
-                    "No project was used in this folder. Name one with --project; `entres projects` lists them."
-                )
-            self.progress.note(f"Project {self.project}")
-        return self.project
 
     def _read(self, data: Sequence[Data], options: LoadOptions) -> list[tables.Table]:
         given.refuse_unknown(options, LoadOptions)
@@ -422,23 +358,3 @@ class Resolver:
         return {"project": self.project} | {
             name: counts[name] for name in ("records", "entities", "merged", "split", "moved", "unlinked")
         }
-
-
-def resolve(frame: Frame, **options: Unpack[LoadOptions]) -> Frame:
-    """The pandas or Polars frame with a column `entity_id`. Nothing is kept: use a `Resolver` for ids that last."""
-    data: Any = frame
-    with Resolver(f"frame-{uuid.uuid4().hex}") as resolver:
-        try:
-            result = resolver.run(data, polars=True, **options)
-        finally:
-            if resolver._database:
-                with take_turn(resolver.database, str(resolver.project), QUIET, {}) as project:
-                    project.drop()
-    renamed = {
-        old: new
-        for old, new in zip(data.columns, result.columns, strict=False)
-        if str(old).strip().casefold() == "entity_id"
-    }
-    if isinstance(data, pl.DataFrame):
-        return data.rename(renamed).with_columns(result["entity_id"])  # type: ignore[return-value]
-    return data.rename(columns=renamed).assign(entity_id=result["entity_id"].to_list())

@@ -5,7 +5,11 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import pytest
+
+from entres_neo4j import InputError
 from tests.conftest import EXAMPLES
 
 
@@ -57,7 +61,17 @@ def test_with_no_project_named_unrelated_files_never_mix(entres, tmp_path, monke
 def test_pipes_and_control_characters(entres):
     table = "id,name\n\x1b[2Ja,Ann Lee\nb,Bo Chan\n"
     assert entres("run", "-", input=table).stdout.startswith("id,name,entity_id,source\n\x1b[2Ja,Ann Lee,e")
+    assert json.loads(entres("export", "--json").stdout)[1]["name"] == "Bo Chan"
     assert "stdin:\\x1b[2Ja" in entres("history").stdout
+
+
+def test_no_command_overwrites_a_file_that_was_loaded(resolver, tmp_path):
+    path = Path(shutil.copy(EXAMPLES / "customers.csv", tmp_path))
+    resolver.load(path)
+    for write in (resolver.export, resolver.decisions, resolver.review, resolver.model, resolver.dump, resolver.report):
+        with pytest.raises(InputError, match="is also an input"):
+            write(path)
+    assert path.read_bytes() == (EXAMPLES / "customers.csv").read_bytes()
 
 
 def test_help_imports_nothing_heavy():

@@ -11,17 +11,24 @@ from entres_neo4j.cli.terminal import counted, note, show, show_json
 
 app = Typer()
 Files = Annotated[list[str], Argument(metavar="FILE...", help="Tables; - is standard input.")]
+OutFormat = Annotated[str | None, Option(metavar="NAME", help="The output's format, where no extension gives it.")]
 
 
 @app.command()
 @taking(reading, learning)
 def run(
-    files: Files, out: Out = "-", raw: Raw = False, project: Project = None, as_json: AsJson = False, **options: Any
+    files: Files,
+    out: Out = "-",
+    out_format: OutFormat = None,
+    raw: Raw = False,
+    project: Project = None,
+    as_json: AsJson = False,
+    **options: Any,
 ) -> None:
     """Load and resolve tables, and write their rows with an entity_id."""
     started = time.perf_counter()
     with opened(project) as resolver:
-        done = resolver.run(*files, out=out, raw=raw, **options)
+        done = resolver.run(*files, out=out, out_format=_format(out, out_format, as_json), raw=raw, **options)
     if as_json and out != "-":
         show_json(done)
     note(
@@ -69,6 +76,7 @@ def resolve(
 @app.command()
 def export(
     out: Out = "-",
+    out_format: OutFormat = None,
     golden: Annotated[bool, Option("--golden", help="Write a row for each entity instead.")] = False,
     keep: Annotated[
         list[str] | None,
@@ -84,7 +92,7 @@ def export(
     """Write a row for each record, with its entity_id; to FILE.graphml, the graph of records and matches."""
     rules = {column if equals else None: rule for column, equals, rule in (text.rpartition("=") for text in keep or ())}
     with opened(project) as resolver:
-        done = resolver.export(out, golden=golden, keep=rules, raw=raw)
+        done = resolver.export(out, out_format=_format(out, out_format, as_json), golden=golden, keep=rules, raw=raw)
     if out != "-":
         show(done, as_json, f"Wrote {counted(done['rows'], 'row')} to {out}.")
 
@@ -99,6 +107,10 @@ def delete(
     with opened(project) as resolver:
         done = resolver.delete(*records)
     show(done, as_json, f"Deleted {counted(done['deleted'], 'record')}. {_outcome(done)}")
+
+
+def _format(out: str, given: str | None, as_json: bool) -> str | None:
+    return given or ("json" if as_json and out == "-" else None)
 
 
 def _changes(done: dict[str, Any]) -> str:

@@ -145,7 +145,8 @@ def _write(project: Project, before: Stored, collection: dict[str, Document], or
     change.before += documents.document_steps(before, collection, origins)
     if before.documents and state.model_tolerance != matched.tolerance:
         change.after += resolution.queue_everything(project)
-    state.layouts, state.caption, state.model_tolerance = [documents.LAYOUT], ["text"], matched.tolerance
+    state.layouts = [replace(documents.LAYOUT, paths=sorted(set(filter(None, origins.values()))))]
+    state.caption, state.model_tolerance = ["text"], matched.tolerance
     state.has_identifiers = matched.mentions["uri"].is_not_null().any()
     state.constrained |= state.has_identifiers
     changes.apply(project, change)

@@ -15,8 +15,7 @@ from entres_neo4j.graph import documents
 from entres_neo4j.graph.project import Project
 from entres_neo4j.mentions import Document
 from entres_neo4j.mentions.reading import format_of
-from entres_neo4j.operations.results import Result
-from entres_neo4j.resolver import Resolver
+from entres_neo4j.operations import results
 from entres_neo4j.tables.formats import is_gzip_name
 
 BASE_URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>\"{}|^`\\#]+#?")
@@ -38,9 +37,9 @@ def is_nif(out: object) -> bool:
     return out is not None and format_of(str(out)) == "nif"
 
 
-def check_output(out: Any, inputs: Sequence[Any] = ()) -> None:
+def check_output(out: Any, inputs: Sequence[Any] = (), format: str | None = None) -> None:
     if out is not None:
-        tables.check_output(str(out), inputs, format="csv" if is_nif(out) else None)  # NIF is no table's format
+        tables.check_output(str(out), inputs, format="csv" if is_nif(out) else format)  # NIF is no table's format
 
 
 def table(project: Project, only: Iterable[Document] | None = None) -> pl.DataFrame:
@@ -65,15 +64,15 @@ def table(project: Project, only: Iterable[Document] | None = None) -> pl.DataFr
     return ids.join(rows, on="id", maintain_order="left")
 
 
-def export(project: Project, out: Any, *, raw: bool, polars: bool) -> Any:
-    check_output(out)
+def export(project: Project, out: Any, *, raw: bool, polars: bool, format: str | None) -> Any:
+    check_output(out, format=format)
     texts = documents.stored(project).documents.values() if is_nif(out) else ()
-    return deliver(table(project), texts, base_of(project), out, raw=raw, polars=polars)
+    return deliver(table(project), texts, base_of(project), out, raw=raw, polars=polars, format=format)
 
 
-def deliver(rows: pl.DataFrame, texts: Iterable[Document], base_uri: str, out: Any, *, raw: bool, polars: bool) -> Any:
+def deliver(rows: pl.DataFrame, texts: Iterable[Document], base_uri: str, out: Any, **how: Any) -> Any:
     if not is_nif(out):
-        return Resolver.deliver(Result(rows, {}), out, raw=raw, polars=polars)
+        return results.deliver(results.Result(rows, {}), out, **how)
     from entres_neo4j.mentions.nif import write_nif
 
     content = io.BytesIO()

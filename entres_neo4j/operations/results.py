@@ -1,14 +1,14 @@
 """Records and their entity ids as a table with the inputs' own columns."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from entres_neo4j.graph.records import property_of
 from entres_neo4j.graph.resolution import Resolved
 from entres_neo4j.graph.state import Layout
-from entres_neo4j.tables import merged_types
+from entres_neo4j.tables import merged_types, to_pandas, to_polars, write_table
 
 
 class Result(NamedTuple):
@@ -42,6 +42,14 @@ def result(layouts: Sequence[Layout], records: pl.DataFrame) -> Result:
             columns[header or added] = columns.get(header or added, blank).fill_null(theirs)
     types = merged_types((layout.columns, layout.types) for layout in layouts)
     return Result(pl.DataFrame([column.alias(name) for name, column in columns.items()]), types)
+
+
+def deliver(result: Result, out: object, *, raw: bool = False, polars: bool = False, format: str | None = None) -> Any:
+    """The result as a frame; or with `out`, written there."""
+    if out is None:
+        return (to_polars if polars else to_pandas)(*result)
+    write_table(result.frame, str(out), types=result.types, format=format, raw=raw)
+    return {"rows": len(result.frame)}
 
 
 def with_entities(records: pl.DataFrame, resolved: Resolved) -> pl.DataFrame:

@@ -34,12 +34,17 @@ def check_output(out: str | Path, inputs: Iterable[object] = (), *, format: str 
         raise InputError(f"{out} is a folder. Give --out the name of a file.")
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist. Create it, or choose another --out.")
-    files = [Path(input).expanduser() for input in inputs if isinstance(input, str | os.PathLike)]
-    if path.exists() and any(file.exists() and path.samefile(file) for file in files):
-        raise InputError(f"{out} is also an input, and would be overwritten. Choose another --out.")
+    refuse_input(out, inputs)
     needed = [path] * path.exists() + [path.resolve().parent] * (not _is_stream(path))
     if not all(os.access(place, os.W_OK) for place in needed):
         raise InputError(f"{out} cannot be written: permission denied. Choose another --out.")
+
+
+def refuse_input(out: str | Path, inputs: Iterable[object]) -> None:
+    path = Path(out).expanduser()
+    files = (Path(input).expanduser() for input in inputs if isinstance(input, str | os.PathLike))
+    if path.exists() and any(file.exists() and path.samefile(file) for file in files):
+        raise InputError(f"{out} is also an input, and would be overwritten. Choose another --out.")
 
 
 def write_table(

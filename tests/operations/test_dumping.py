@@ -63,3 +63,14 @@ def test_a_cut_off_dump_is_refused(customers, new_resolver, tmp_path):
     path.write_bytes(path.read_bytes()[:-200])
     with new_resolver() as other, pytest.raises(InputError, match="not a whole dump"):
         other.restore(path)
+
+
+def test_a_project_of_mentions_keeps_its_documents(resolver, new_resolver, tmp_path):
+    resolver.coref(EXAMPLES / "documents.jsonl")
+    resolver.dump(tmp_path / "p.entres")
+    resolver.export(tmp_path / "before.ttl")
+    with new_resolver() as copy:
+        copy.restore(tmp_path / "p.entres")
+        copy.export(tmp_path / "after.ttl")
+        assert copy.coref(EXAMPLES / "documents.jsonl", out=tmp_path / "out.csv")["added"] == 0
+    assert (tmp_path / "after.ttl").read_bytes() == (tmp_path / "before.ttl").read_bytes()
