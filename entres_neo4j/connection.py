@@ -1,12 +1,12 @@
 """Which server and project a `Resolver` works on, and its turns there."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
 from entres_neo4j import project_names
-from entres_neo4j.errors import InputError
+from entres_neo4j.errors import InputError, ServerError
 from entres_neo4j.graph import journal, resolution
 from entres_neo4j.graph.database import Database
 from entres_neo4j.graph.project import Project, take_turn
@@ -63,9 +63,16 @@ class Connection:
                 resolution.resolve(project)
             yield project
 
-    def bare_turn(self, creating: bool = False) -> AbstractContextManager[Project]:
+    @contextmanager
+    def bare_turn(self, creating: bool = False) -> Iterator[Project]:
         """The project as it lies, which need not exist."""
-        return take_turn(self.database, self._name(creating), self.progress, self._cache)
+        name = self._name(creating)
+        try:
+            with take_turn(self.database, name, self.progress, self._cache) as project:
+                yield project
+        except ServerError:
+            self.close()  # the next call connects afresh, which also restarts a local server that has died
+            raise
 
     def name_after(self, identities: Sequence[str]) -> bool:
         """Picks the project by its inputs, unless it was named, and tells if it did."""

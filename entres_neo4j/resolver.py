@@ -333,7 +333,7 @@ class Resolver(Connection):
         return read
 
     def _load(
-        self, project: Project, read: list[tables.Table], options: LoadOptions, **how: bool
+        self, project: Project, read: list[tables.Table], options: LoadOptions, **how: Any
     ) -> tuple[list[inputs.Input], loading.Loaded]:
         naming = inputs.Naming(options.get("id_column"), options.get("source_column"), options.get("source"))
         prepared = inputs.prepare(read, naming, project.state)

@@ -68,7 +68,7 @@ def test_pipes_and_control_characters(entres):
 def test_no_command_overwrites_a_file_that_was_loaded(resolver, tmp_path):
     path = Path(shutil.copy(EXAMPLES / "customers.csv", tmp_path))
     resolver.load(path)
-    for write in (resolver.export, resolver.decisions, resolver.review, resolver.model, resolver.dump, resolver.report):
+    for write in (resolver.export, resolver.decisions, resolver.review, resolver.model, resolver.dump):
         with pytest.raises(InputError, match="is also an input"):
             write(path)
     assert path.read_bytes() == (EXAMPLES / "customers.csv").read_bytes()

@@ -41,16 +41,28 @@ class CandidateIndex:
 
         Returns the steps that remove the old one, for the change that makes the state binding.
         """
-        project, state = self._project, self._project.state
-        retire = self._removal()
+        retire = self.start_anew(len(postings))
+        self._write(self.filling(postings, np.arange(1 << self._project.state.index_bits)))
+        return retire
+
+    def start_anew(self, postings: int) -> list[Step]:
+        """The first half of `rebuild`, which leaves an index for this many postings without any bucket."""
+        state, retire = self._project.state, self._removal()
         state.index_generation = 1 - state.index_generation
-        state.index_bits = (len(postings) // BUCKET_ENTRIES).bit_length()
-        entries = self._pack(postings)
-        entries.sort()
-        for wave in (self._removal(), self._put(entries, np.arange(1 << state.index_bits))):
-            in_parallel(lambda step: project.write(lambda transaction: step.run(project, transaction)), wave)
+        state.index_bits = (postings // BUCKET_ENTRIES).bit_length()
+        self._write(self._removal())
         self._buckets.clear()
         return retire
+
+    def filling(self, postings: pl.DataFrame, buckets: np.ndarray) -> list[Step]:
+        """Steps that make these buckets hold just these postings."""
+        entries = self._pack(postings)
+        entries.sort()
+        return self._put(entries, buckets)
+
+    def _write(self, wave: list[Step]) -> None:
+        project = self._project
+        in_parallel(lambda step: project.write(lambda transaction: step.run(project, transaction)), wave)
 
     @property
     def _first_slot(self) -> int:

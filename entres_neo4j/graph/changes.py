@@ -53,7 +53,7 @@ def apply(project: Project, change: Change) -> None:
         *steps("load/delete_records", pl.DataFrame({"number": _numbers(change.deleted)})),
         *steps("load/update_records", change.updated),
         *steps("load/set_information", change.rescored),
-        *creation(change.created, _complete(change.edges), decided=bool(waking)),
+        *creation(change.created, complete_edges(change.edges), decided=bool(waking)),
         *waking,
         *change.after,
     ]
@@ -68,7 +68,7 @@ def _numbers(records: pl.DataFrame) -> np.ndarray:
     return records["_number"].to_numpy() if len(records) else np.empty(0, np.int64)
 
 
-def _complete(edges: pl.DataFrame) -> pl.DataFrame:
+def complete_edges(edges: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame(
         edges[name].cast(kind) if name in edges.columns else pl.Series(name, [], kind).extend_constant(None, len(edges))
         for name, kind in EDGE_SCHEMA.items()

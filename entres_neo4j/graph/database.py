@@ -46,6 +46,7 @@ class Database:
                 telemetry_disabled=True,
                 notifications_min_severity="OFF",
                 connection_timeout=10,
+                liveness_check_timeout=60,  # servers and firewalls drop idle connections
             )
         try:
             with self.session() as session:

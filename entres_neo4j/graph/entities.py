@@ -70,7 +70,9 @@ def publish(
     kept = {group.id for group in groups}
     redirects = {old: claim.group.id for old, claim in heirs.items() if old not in kept}
 
-    created, updated, leaving = [], [], []
+    created: list[list[object]] = []
+    updated: list[list[object]] = []
+    leaving = []
     for group in groups:
         joining = [member for member in group.members if member.entity != group.id]
         leaving += [member.number for member in joining if member.entity]

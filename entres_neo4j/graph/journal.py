@@ -9,6 +9,7 @@ import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import polars as pl
 
@@ -86,7 +87,7 @@ def commit(project: Project, change: Sequence[Step], events: Sequence[Event] = (
 def finish(project: Project) -> None:
     """Carries out what is left of a binding journal."""
     left = [(row["position"], row["query"]) for row in project.reader.rows("project/list_steps")]
-    _carry_out(project, left, lambda position: _fetch(project, position))
+    _carry_out(project, left, lambda position: staged_step(project.read("project/get_step", position=position)))
     project.has_journal, project.has_pending = False, True
 
 
@@ -105,7 +106,7 @@ def _carry_out(project: Project, journal: list[tuple[str, str]], step_at: Callab
     with project.progress.task("Writing", len(journal)) as advance:
 
         def carry_out(position: str) -> None:
-            _apply(project, position, step_at(position))
+            apply_step(project, position, step_at(position))
             advance(1)
 
         for positions in _waves(journal):
@@ -120,10 +121,15 @@ def _waves(journal: list[tuple[str, str]]) -> Iterator[list[str]]:
         yield from [positions] if query in NODE_DISJOINT else ([position] for position in positions)
 
 
-def _apply(project: Project, position: str, step: Step) -> None:
+def apply_step(
+    project: Project, position: str, step: Step, is_due: Callable[[Queries, str], bool] = lambda *_: True
+) -> None:
+    """`is_due` is for workers that may be running twice: it says whether the step is still theirs to do."""
+
     def work(transaction: Transaction) -> None:
-        step.run(project, transaction)
-        transaction.queries.run("project/remove_step", position=position)
+        if is_due(transaction.queries, position):
+            step.run(project, transaction)
+            transaction.queries.run("project/remove_step", position=position)
 
     try:
         return project.write(work)
@@ -133,17 +139,17 @@ def _apply(project: Project, position: str, step: Step) -> None:
     pieces = {f"{position}.{number:04}": piece for number, piece in enumerate(step.pieces())}
 
     def replace(transaction: Transaction) -> None:
-        transaction.queries.run("project/remove_step", position=position)
-        for entry in pieces.items():
-            stage(transaction.queries, *entry)
+        if is_due(transaction.queries, position):
+            transaction.queries.run("project/remove_step", position=position)
+            for entry in pieces.items():
+                stage(transaction.queries, *entry)
 
     project.write(replace)
     for entry in pieces.items():
-        _apply(project, *entry)
+        apply_step(project, *entry, is_due)
 
 
-def _fetch(project: Project, position: str) -> Step:
-    stored = project.read("project/get_step", position=position)
+def staged_step(stored: dict[str, Any]) -> Step:
     edges = pl.read_parquet(stored["edges"]) if stored["edges"] else None
     return Step(stored["query"], pl.read_parquet(stored["rows"]), edges, stored["whole"])
 

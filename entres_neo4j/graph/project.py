@@ -54,7 +54,7 @@ class Project:
         self.is_dropping: bool = node.get("dropping", False)
         self.has_pending: bool = found.get("pending", False)
         self.resolve_created: Callable[[Transaction, Any], None] | None = None  # see resolution.eagerly
-        self._writer = uuid.uuid4().hex
+        self.writer = uuid.uuid4().hex  # whoever has this token writes as part of the turn
 
     @property
     def first_number(self) -> int:
@@ -96,7 +96,7 @@ class Project:
                 serial=self.serial,
                 format=FORMAT,
                 seen=self.version,
-                writer=self._writer,
+                writer=self.writer,
                 properties=transaction.properties,
                 events=[json.dumps(transaction.events, separators=(",", ":"))] if transaction.events else [],
             )

@@ -63,7 +63,11 @@ def by_keys(project: Project, keys: Sequence[str], properties: Sequence[str] | N
 
 def everything(project: Project, properties: Sequence[str] | None = None) -> pl.DataFrame:
     """Every record, in the order in which they were first loaded."""
-    return _read(project, "read/records_by_range", None, number_range(project), properties).sort("_number")
+    return by_range(project, number_range(project), properties)
+
+
+def by_range(project: Project, numbers: range, properties: Sequence[str] | None = None) -> pl.DataFrame:
+    return _read(project, "read/records_by_range", None, numbers, properties).sort("_number")
 
 
 def number_range(project: Project) -> range:

@@ -107,7 +107,7 @@ def _publish(
     unlinked: int,
 ) -> None:
     publish(project, transaction, groups, earlier, has_ids)
-    derived = {
+    derived: dict[str, list[Any]] = {
         "_number": [member.number for group in groups for member in group.members],
         "entity": [group.id for group in groups for _ in group.members],
     }

@@ -50,14 +50,13 @@ def search(model: Model, query: Mapping[str, str], store: Stored) -> pl.DataFram
     if not any(_is_filed(model.frequencies, model.frequencies.bits(hashes[:1]))[0] for hashes in spellings):
         return None
     numbers = _holders_of_most(model.frequencies, spellings, store)
+    if not len(numbers):
+        return pl.DataFrame(schema={"number": pl.Int64, "score": pl.Float64})
     found = model.schema.canonical(store.fetch(numbers))
     # A misspelt word is rare, so it gets the weight of its commonest spelling.
     weights = [1 + model.frequencies.bits(hashes).min() for hashes in spellings]
-    scores = (
-        100 * np.average([_likeness(*word, found) for word in words], axis=0, weights=weights) if len(numbers) else []
-    )
-    ranked = pl.DataFrame({"number": numbers, "score": scores}, schema={"number": pl.Int64, "score": pl.Float64})
-    return ranked.sort("score", descending=True, maintain_order=True)
+    scores = 100 * np.average([_likeness(*word, found) for word in words], axis=0, weights=weights)
+    return pl.DataFrame({"number": numbers, "score": scores}).sort("score", descending=True, maintain_order=True)
 
 
 def _is_filed(frequencies: Frequencies, bits: np.ndarray) -> np.ndarray:

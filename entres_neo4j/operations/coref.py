@@ -117,8 +117,7 @@ def _load(
         state.options["latent"] = options.latent and asdict(options.latent)
     elif state.options.get("latent"):
         project.progress.note("This project uses --method latent; --method default changes that.")
-    if options.base_uri:
-        state.options["base_uri"] = options.base_uri
+    state.options["base_uri"] = options.base_uri or mention_results.base_of(project)  # a restored copy keeps it
 
     paths = set(origins.values()) - {None}
     gone = {id for id, origin in before.origins.items() if origin in paths and id not in origins}

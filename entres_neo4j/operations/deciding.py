@@ -50,7 +50,7 @@ def decide(project: Project, wishes: Sequence[Wish]) -> list[dict[str, Any]]:
             others = [key_of[b]] if b is not None else [key for key in members[entity_of[a]] if key != key_of[a]]
             _refuse_pointless(kind, key_of[a], others)
             made = Decision(f"d{len(known) + 1}", kind, key_of[a], others, by, now)
-            earlier = {entity: members[entity] for entity in (entity_of[a], entity_of[a if b is None else b])}
+            earlier = {entity: members[entity] for entity in (entity_of[a], entity_of[b or a])}
             added.append(made._asdict() | {"earlier": json.dumps(earlier)})
         known[made.id] = made
         done.append(made)

@@ -52,23 +52,23 @@ def score_changes(project: Project, created: pl.DataFrame, updated: pl.DataFrame
     """Scores new and updated records against their candidates. `stale` is what is stored of the updated and deleted."""
     model, gone = stored_model(project), stale["_number"].to_list()
     # Matches are thinned, so those who lose one look for another.
-    bereft = records.edges_at(project, gone)
-    bereft = (
-        bereft.filter((pl.col("match") | project.state.link) & ~pl.col("right").is_in(gone))["right"].unique().sort()
+    lost = records.edges_at(project, gone)
+    bereft = sorted(
+        {other for other, match in lost.select("right", "match").rows() if match or project.state.link} - {*gone}
     )
-    neighbours = records.by_numbers(project, bereft.to_list())
+    neighbours = records.by_numbers(project, bereft)
     subjects = pl.concat([part for part in (created, updated, neighbours) if len(part)] or [neighbours], how="diagonal")
-    store = StoredRecords(project, gone + bereft.to_list())
+    store = StoredRecords(project, gone + bereft)
     change, added = Change(), pl.DataFrame(schema={"key": pl.UInt32, "number": pl.Int64})
     if len(subjects):
         matches = matching.match_new(model, for_matching(project, subjects), store, link=project.state.link)
         scores, written = _scores(matches), len(created) + len(updated)
         change.created = created.hstack(scores[: len(created)])
         change.updated = updated.hstack(scores[len(created) : written])
-        change.edges = _edges(matches.pairs, subjects["_number"])
+        change.edges = numbered_edges(matches.pairs, subjects["_number"])
         added = _postings(matches.postings, subjects["_number"])
     if len(neighbours):
-        _keep_new_edges(project, change, bereft.to_list(), gone)
+        _keep_new_edges(project, change, bereft, gone)
     removed = (
         _postings(matching.candidate_keys(model, for_matching(project, stale)), stale["_number"]) if gone else added[:0]
     )
@@ -91,16 +91,11 @@ def score_everything(
         for_matching(project, everyone),
         link=state.link,
         settings=Settings.from_dict(state.settings),
-        labels=_labelled_rows(project, everyone["_key"], labels),
+        labels=labelled_rows(project, everyone["_key"], labels),
         model=given,
         progress=project.progress,
     )
-    state.model_id, state.model_is_given = uuid.uuid4().hex, given is not None
-    state.model_tolerance, state.caption = model.tolerance, list(model.caption_columns)
-    state.learned_from, state.changed_since = len(everyone), 0
-    state.has_identifiers = matches.identifiers is not None
-    state.constrained |= state.link or state.has_identifiers
-    project.cached("model", state.model_id, lambda: model)
+    take_model(project, model, len(everyone), is_given=given is not None)
     scores, written = _scores(matches), len(created) + len(updated)
     with project.progress.task("Indexing"):
         old_index = CandidateIndex(project).rebuild(_postings(matches.postings, everyone["_number"]))
@@ -108,12 +103,23 @@ def score_everything(
         created=created.hstack(scores[: len(created)]),
         updated=updated.hstack(scores[len(created) : written]),
         rescored=kept.select("_number").hstack(scores[written:]),
-        edges=_edges(matches.pairs, everyone["_number"]),
+        edges=numbered_edges(matches.pairs, everyone["_number"]),
         after=[changes.put_part("model", model.to_json()), *old_index],
     )
 
 
-def _labelled_rows(project: Project, keys: pl.Series, labels: list[Label]) -> pl.DataFrame | None:
+def take_model(project: Project, model: Model, records: int, *, is_given: bool) -> None:
+    """Notes in the state that this model has scored all the records."""
+    state = project.state
+    state.model_id, state.model_is_given = uuid.uuid4().hex, is_given
+    state.model_tolerance, state.caption = model.tolerance, list(model.caption_columns)
+    state.learned_from, state.changed_since = records, 0
+    state.has_identifiers = bool(model.schema.identifiers)
+    state.constrained |= state.link or state.has_identifiers
+    project.cached("model", state.model_id, lambda: model)
+
+
+def labelled_rows(project: Project, keys: pl.Series, labels: list[Label]) -> pl.DataFrame | None:
     """Labelled pairs and decisions, by row. A decision outranks a label."""
     verdicts = {(min(a, b), max(a, b)): match for a, b, match in labels}
     verdicts |= {pair: made.kind == "link" for pair, made in decisions.in_force(decisions.stored(project)).items()}
@@ -124,14 +130,18 @@ def _labelled_rows(project: Project, keys: pl.Series, labels: list[Label]) -> pl
     return pl.DataFrame(rows, schema={"left": pl.Int64, "right": pl.Int64, "match": pl.Boolean}, orient="row")
 
 
-def _scores(matches: Matches) -> pl.DataFrame:
-    scores = pl.DataFrame({"_information": matches.information.astype(np.float64)})
-    if matches.identifiers is None:
+def scored_properties(information: np.ndarray, identifiers: pl.DataFrame | None) -> pl.DataFrame:
+    scores = pl.DataFrame({"_information": information.astype(np.float64)})
+    if identifiers is None:
         return scores
-    return scores.hstack(matches.identifiers.select(_identifiers=pl.concat_list(pl.all().fill_null(""))))
+    return scores.hstack(identifiers.select(_identifiers=pl.concat_list(pl.all().fill_null(""))))
 
 
-def _edges(pairs: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
+def _scores(matches: Matches) -> pl.DataFrame:
+    return scored_properties(matches.information, matches.identifiers)
+
+
+def numbered_edges(pairs: pl.DataFrame, numbers: pl.Series) -> pl.DataFrame:
     number = numbers.to_numpy()
     right = pairs["right"].to_numpy().astype(np.int64)
     among_new = ~pairs["stored"].to_numpy() if "stored" in pairs.columns else slice(None)
