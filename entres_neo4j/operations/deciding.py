@@ -39,7 +39,7 @@ def decide(project: Project, wishes: Sequence[Wish]) -> list[dict[str, Any]]:
     if project.state.kind == "mentions" and project.state.has_identifiers:
         from entres_neo4j.graph.documents import refuse_two_links
 
-        refuse_two_links(project, [(entity_of[w.a], entity_of[w.b]) for w in wishes if w.kind == "link"], members)
+        refuse_two_links(project, [(entity_of[w.a], entity_of[str(w.b)]) for w in wishes if w.kind == "link"], members)
     now, done, added, undone = decisions.now(), [], [], []
     for kind, a, b, by in wishes:
         by = by or getpass.getuser()
