@@ -95,9 +95,8 @@ def factorise(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def lowest(hashes: np.ndarray, count: int) -> np.ndarray:
-    """The positions of the lowest hashes, in their order: a sample that does not depend on how the rows lie."""
-    rows = np.argpartition(hashes, count)[:count] if len(hashes) > count else np.arange(len(hashes))
-    return rows[np.argsort(hashes[rows])]
+    """One position of each of the lowest distinct hashes, in their order: a sample that ignores how the rows lie."""
+    return factorise(hashes)[0][:count]
 
 
 def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:

@@ -102,7 +102,8 @@ def _regrade_moved(
 ) -> None:
     """Where values conflict or one is missing, looks for them in the other record's other columns.
 
-    Only the values of one record of a pair are regraded, the one that gains more, so that no word counts twice.
+    So that no word counts twice, only the record that gains more has its values graded as moved. Where the other's
+    were found, the field counts as missing.
     """
     ones, others = np.concatenate([left, right]), np.concatenate([right, left])
     gains = np.zeros((len(fields), len(ones)), np.float32)
@@ -118,8 +119,8 @@ def _regrade_moved(
             moved = (elsewhere >= MOVED_SHARE * words.totals[own]) & (elsewhere > MOVED_BITS)
             gain[asked] = np.minimum(elsewhere, weighed.bits[own]) * moved
     of_left, of_right = np.split(gains, 2, axis=1)
-    for found, gain in zip(
-        fields, np.where(of_left.sum(axis=0) >= of_right.sum(axis=0), of_left, of_right), strict=True
-    ):
+    chosen = np.where(of_left.sum(axis=0) >= of_right.sum(axis=0), of_left, of_right)
+    for found, gain, either in zip(fields, chosen, of_left + of_right, strict=True):
+        found.grades[pairs[either > 0]] = found.scale.missing
         found.grades[pairs[gain > 0]] = found.scale.moved
         found.bits[pairs[gain > 0]] = gain[gain > 0]

@@ -16,12 +16,12 @@ from entres_neo4j.matching.roles import PERSONAL, Role
 from entres_neo4j.matching.sampling import Sample
 
 ROUNDS = 16
-BELIEF_PAIRS = 10  # the beliefs of a scale count as much as this many matches
+BELIEF_PAIRS = 30  # the beliefs of a scale count as much as this many matches
 RELATIVE_CLASSES = 3
 SURE_COSINE = 0.65  # records whose words overlap this much are the matches to start from
-MATCHES_FOR_A_SURE_ONE = 4
+MATCHES_FOR_A_SURE_ONE = 3
 MOST_CONFLICT = {True: 0.4, False: 0.6}  # among matches, in a field that is identifying and in one that is not
-TITLE_CONFLICT = 0.03  # how often matches have wholly different titles
+TITLE_CONFLICT = 0.01  # how often matches have wholly different titles
 # A given name is taken to be overwritten this many times as often as a surname or a birth date, once the share of
 # those that heavy typing errors explain is set aside. Where those are never overwritten, other names mean other people.
 GIVEN_CONFLICT_FACTOR, TYPING_CONFLICT, GIVEN_CONFLICT_RANGE = 6, 0.01, (1e-4, 0.2)
@@ -48,7 +48,7 @@ class _FieldFit:
         self.all_pairs = sample.all_pairs
         # A grade that no random pair showed may still be as common as half of one.
         random = found.grades[sample.candidates :] != self.scale.missing
-        self.unseen = 0.5 * min(1 / (random.sum() + 1), sample.weights[-1:].sum() / (self.totals.sum() + 1))
+        self.unseen = 0.5 * min(1 / (random.sum() + 20), sample.weights[-1:].sum() / (self.totals.sum() + 1))
         self.usual = np.exp2(-self.scale.rarity[:, None] * role.bits).mean(axis=1)
         self.tilt = np.exp2(self.scale.rarity[:, None] * TIERS)
         self.chance = np.array([0, *[0.5] * (classes - 1)])
@@ -59,8 +59,8 @@ class _FieldFit:
 
     def pin(self, of_class: int) -> None:
         """Lets a class agree in this field by chance only."""
-        self.may_show[of_class] = self.scale.conflict
-        self.own[of_class] *= self.scale.conflict
+        self.may_show[of_class] = self.scale.conflict | ((self.scale.overlap > 0) & (self.scale.overlap < 0.7))
+        self.own[of_class] *= self.may_show[of_class]
 
     def update(self, members: np.ndarray, matches: float) -> Ratios:
         """`members` holds the weight of each pair in each class."""
@@ -82,7 +82,9 @@ class _FieldFit:
     def _gain(self, counts: np.ndarray, matches: float) -> np.ndarray:
         """One over the chance that strangers show each grade, for a value of no bits."""
         scale, shares = self.scale, self.own[0]
-        by_chance = (np.maximum(self.totals - counts, 0) + 0.5) / (self.totals.sum() + 1)
+        by_chance = (np.maximum(self.totals - counts, 0) + np.where(scale.conflict, 0.5, 0.05)) / (
+            self.totals.sum() + 1
+        )
         at_ceiling = matches / self.all_pairs * shares * np.exp2(-scale.ceiling)
         by_chance = np.maximum(by_chance, np.minimum(at_ceiling, np.where(scale.conflict, shares, 1)))
         gain = self.usual / np.maximum(by_chance, self.unseen)
@@ -149,7 +151,7 @@ def _name_conflict(fits: list[_FieldFit], name: int, matches: np.ndarray) -> flo
     if fits[name].role.kind not in PERSONAL:
         return TITLE_CONFLICT
     lasting = [fit for fit in fits if fit.role.kind in ("surname", "date") and fit.role.filled > 0.5]
-    rates = [matches @ fit.conflicts / (matches @ (fit.conflicts | fit.agrees) + 5 * BELIEF_PAIRS) for fit in lasting]
+    rates = [matches @ fit.conflicts / (matches @ (fit.conflicts | fit.agrees) + BELIEF_PAIRS) for fit in lasting]
     return float(np.clip(GIVEN_CONFLICT_FACTOR * (max(rates, default=0) - TYPING_CONFLICT), *GIVEN_CONFLICT_RANGE))
 
 
@@ -175,7 +177,7 @@ def _first_guess(
     conflicts = np.stack([found.conflicts for found in evidence.fields])
     agrees = np.stack([found.agrees for found in evidence.fields])
     cosine = evidence.record[0]
-    shares = [1.0 * ((cosine > SURE_COSINE) | (~conflicts.any(axis=0) & (cosine > SURE_COSINE / 2)))]
+    shares = [1.0 * (cosine > SURE_COSINE)]
     pinned: list[list[int]] = []
     if name is not None and len(roles) > 1:
         shares[0] *= ~conflicts[name]

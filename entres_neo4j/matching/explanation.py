@@ -6,6 +6,7 @@ from entres_neo4j.matching import refinement, scoring
 from entres_neo4j.matching.comparison import FieldEvidence, compare
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.records import Records, Term
+from entres_neo4j.matching.table import Column
 
 DESCRIPTIONS = {
     scoring.PRIOR: "the odds that any two records match",
@@ -36,16 +37,21 @@ def explain_pair(model: Model, records: Records, left: int, right: int) -> list[
         if isinstance(owner, int):
             field = model.schema.fields[owner]
             explained.append(
-                Term(field.name, field.columns, bits, _describe(model, field.name, evidence.fields[owner]))
+                Term(
+                    field.name,
+                    field.columns,
+                    bits,
+                    _describe(model, field.name, evidence.fields[owner], profiles.table.columns[owner]),
+                )
             )
         else:
             explained.append(Term(owner, (), bits, DESCRIPTIONS[owner]))
     return explained
 
 
-def _describe(model: Model, name: str, found: FieldEvidence) -> str:
+def _describe(model: Model, name: str, found: FieldEvidence, column: Column) -> str:
     grade = int(found.grades[0])
-    text = [*found.scale.names, "missing"][grade]
+    text = [*found.scale.names, "missing" if column.missing in column.codes else "counted in another column"][grade]
     if grade == found.scale.equal:
         text += f", and held by about 1 record in {2 ** float(found.bits[0]):,.0f}"
     if name in model.schema.parts:

@@ -12,6 +12,7 @@ from entres_neo4j.matching.schema import TEXTUAL
 from entres_neo4j.matching.table import Bags, Table
 
 MOST_ENTRIES = 500_000  # 3 MB as text, which loads in milliseconds
+UNSEEN_RECORDS = 32  # what one record of a tiny table holds is rarer than the table can show
 STEPS_IN_A_BIT = 8  # counts are stored as logarithms, in one byte
 
 
@@ -43,7 +44,7 @@ class Frequencies:
     @property
     def most_bits(self) -> float:
         """The bits of anything unlisted."""
-        return float(np.float32(np.log2((self.records + 1) / self.unlisted)))
+        return float(np.float32(np.log2((self.records + UNSEEN_RECORDS) / self.unlisted)))
 
     def bits(self, hashes: np.ndarray) -> np.ndarray:
         bits = np.full(len(hashes), self.most_bits, np.float32)
@@ -71,6 +72,7 @@ def count_tokens(table: Table) -> tuple[pl.DataFrame, int]:
     """
     weights = np.zeros(len(table), np.float32)
     weights[factorise(table.content)[0]] = 1
+    weights[table.crowded] = 0
     found = [_count(table.words, weights)]
     for column in table.columns:
         holders = np.bincount(column.codes, weights, column.missing + 1)

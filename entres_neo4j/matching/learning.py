@@ -19,7 +19,8 @@ from entres_neo4j.matching.scoring import score_pairs
 from entres_neo4j.matching.settings import Settings
 
 # F1 is highest when pairs are taken from half of the F1 that can be reached, which is a little under even odds.
-THRESHOLD = float(np.log2(0.4 / 0.6))
+# Without link a wrong match can join two whole entities, which costs more than a missed one.
+THRESHOLDS = {True: float(np.log2(0.4 / 0.6)), False: 0.0}
 TOLERANCE_SHARE = 0.3  # of the median record's information
 LEAST_TOLERANCE = 15  # bits: one rare word more does not make a record the richer kind
 HOPELESS = -25.0  # pairs under this score teach nothing about rivals
@@ -62,7 +63,7 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
         correction=np.zeros(len(measures_of(evidence, scores))),
         name=name,
         other_name=fit.other_name,
-        threshold=THRESHOLD,
+        threshold=THRESHOLDS[sample.link],
         tolerance=float(round(max(TOLERANCE_SHARE * information, LEAST_TOLERANCE))),
         settings=Settings(),
     )

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entres_neo4j.matching.arrays import factorise, mix, pack, places_in_runs, unpack
+from entres_neo4j.matching.arrays import factorise, pack, places_in_runs, unpack
 from entres_neo4j.matching.frequencies import Frequencies
 from entres_neo4j.matching.table import Bags, Column, Table
 from entres_neo4j.matching.tokens import is_code
 
-INFORMATION_STEP = 64  # parts of a bit; rounding keeps the order of records the same on every machine
+INFORMATION_STEP = 16  # parts of a bit; rounding keeps the order of records the same on every machine
 FILLED_SHARE = 0.75
 UNUSUAL_BITS = 4
 
@@ -77,9 +77,9 @@ class Profiles:
     @cached_property
     def precedence(self) -> np.ndarray:
         """A number that puts the richest records first. Ties go by content, then by key, never by position."""
-        poverty = np.maximum(2**20 - 1 - self.information * INFORMATION_STEP, 0).astype(np.uint64)
-        content = self.table.content >> np.uint64(48)
-        return poverty << np.uint64(44) | content << np.uint64(28) | mix(self.table.names) >> np.uint64(36)
+        poverty = np.maximum(2**17 - 1 - self.information * INFORMATION_STEP, 0).astype(np.uint64)
+        content, key = self.table.content >> np.uint64(39), self.table.keys >> np.uint64(42)
+        return poverty << np.uint64(47) | content << np.uint64(22) | key
 
     @cached_property
     def order(self) -> np.ndarray:

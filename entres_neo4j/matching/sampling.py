@@ -1,4 +1,4 @@
-"""The bounded sample of pairs that a model is learned from. Hashes of the records' keys choose it, never positions."""
+"""The bounded sample of pairs that a model is learned from. Hashes of the records' content choose it, never positions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -60,7 +60,7 @@ def count_pairs(sizes: np.ndarray, link: bool) -> float:
 
 def teachers(profiles: Profiles, link: bool) -> tuple[np.ndarray, np.ndarray]:
     """For each row, whether it counts as a record of its own, and whether its pairs with richer ones may be sampled."""
-    usual = np.ones(len(profiles), bool)
+    usual = ~profiles.table.crowded
     # Of many copies of a record, one is enough to learn from.
     return (usual, usual) if link else (usual & (profiles.copies == 0), usual & (profiles.copies <= 1))
 
@@ -75,7 +75,7 @@ def sample_pairs(profiles: Profiles, found: Candidates, link: bool, census: Cens
     """With the `census` of a whole table, any part of it that holds the sample will do."""
     order = profiles.order
     own, eligible = teachers(profiles, link)
-    originals, eligible = np.flatnonzero(own), eligible[order]
+    originals, eligible = order[own[order]], eligible[order]
     sizes, shared = census or Census(
         np.bincount(profiles.sources, own) if link else np.array([len(originals)]), count_shared(found, eligible)
     )

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from entres_neo4j.matching.arrays import hash_texts, lowest
+from entres_neo4j.matching.arrays import hash_texts, lowest, mix
+from entres_neo4j.matching.crowds import Prototype, find_crowds
 from entres_neo4j.matching.fields import Field, detect_fields, normalise
 from entres_neo4j.matching.records import Records
 from entres_neo4j.matching.settings import Settings
+from entres_neo4j.matching.tokens import value_hashes
 
 SAMPLE_ROWS = 200_000  # a row number is known by its having no gaps, which a thin sample hides
 CLEANED_ROWS = 5_000  # enough to see how varied a field is
@@ -36,6 +38,7 @@ class Schema:
     wordy: tuple[str, ...] = ()
     identifiers: tuple[Field, ...] = ()
     captions: tuple[str, ...] = ()
+    crowds: tuple[Prototype, ...] = ()  # these serve learning only, and are not stored
 
     @property
     def columns(self) -> list[str]:
@@ -69,8 +72,16 @@ class Schema:
 
 
 def sample_records(records: Records) -> Records:
-    """The records whose keys hash lowest, in that order. Samples of parts merge by sampling again."""
-    return records.take(lowest(hash_texts(records.keys), SAMPLE_ROWS))
+    """The distinct rows of each source whose values hash lowest, in that order. Samples merge by sampling again.
+
+    Neither keys nor the names and order of columns have a say. The hash is not stored, so Polars' own will do.
+    """
+    hashes = np.zeros(len(records), np.uint64)
+    for column in records.values:
+        hashes += column.alias("").cast(pl.String).hash().to_numpy()
+    # The lowest bits only tell the sources of identical rows apart.
+    sources = records.sources.cast(pl.String).hash().to_numpy()
+    return records.take(lowest(mix(hashes) << np.uint64(16) | sources >> np.uint64(48), SAMPLE_ROWS))
 
 
 def choose_schema(sample: Records, settings: Settings) -> Schema:
@@ -92,8 +103,11 @@ def choose_schema(sample: Records, settings: Settings) -> Schema:
         values.columns,
     )
     clean |= rests
+    crowds = find_crowds(np.array([value_hashes(clean[each.name], place) for place, each in enumerate(fields)]))
     wordy = tuple(each.name for each in fields if each.kind in TEXTUAL and _mean_words(clean[each.name]) >= WORDY)
-    return Schema(fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers, captions)
+    return Schema(
+        fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers, captions, crowds
+    )
 
 
 def identifier_fields(found: Sequence[Field], columns: Sequence[str]) -> tuple[Field, ...]:

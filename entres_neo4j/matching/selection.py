@@ -8,19 +8,24 @@ import numpy as np
 
 from entres_neo4j.matching.arrays import pack, places_in_runs, run_heads
 
-SURE = 5.0  # bits above the threshold from which a match counts as certain
+SURE = 8.0  # bits above the threshold from which a match counts as certain
+AS_GOOD = 3.0  # bits under a record's best match down to which another is as good
 NEAR = 4.0  # bits under the threshold down to which a miss is worth a steward's look
 RECORDS_FOR_A_NEAR_MISS = 8
 LINKS = 3  # matches kept under link, where the best may yet be set aside
 
 
 def choose_matches(poorer: np.ndarray, margins: np.ndarray, link: bool) -> np.ndarray:
-    """The positions of each record's best match, and of its richest certain one, which shortens paths."""
+    """The positions of each record's best match, and of the richest other that is certain or as good.
+
+    The second shortens paths, and holds an entity together when a record leaves it. A weak one would join entities.
+    """
     ranked = _best_first(poorer, margins, 0)
     place = places_in_runs(poorer[ranked])
     if link:
         return np.sort(ranked[place < LINKS])
-    others = np.sort(ranked[(place > 0) & (margins[ranked] >= SURE)])
+    best = margins[ranked[np.arange(len(ranked)) - place]]
+    others = np.sort(ranked[(place > 0) & (margins[ranked] >= np.minimum(SURE, best - AS_GOOD))])
     return np.sort(np.concatenate([ranked[place == 0], others[run_heads(poorer[others])]]))
 
 

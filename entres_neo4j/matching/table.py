@@ -8,10 +8,11 @@ import polars as pl
 
 from entres_neo4j.matching import tokens
 from entres_neo4j.matching.arrays import factorise, hash_texts, in_parallel, mix, salted
+from entres_neo4j.matching.crowds import in_crowds
 from entres_neo4j.matching.fields import Field
 from entres_neo4j.matching.records import Records
 from entres_neo4j.matching.schema import TEXTUAL, Schema
-from entres_neo4j.matching.tokens import Tokens
+from entres_neo4j.matching.tokens import Tokens, value_hashes
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -60,17 +61,24 @@ class Column:
 @dataclass(frozen=True)
 class Table:
     """words: the words of each record, whichever fields hold them. content: a hash that identical records share.
-    names: a hash of each record's key. sources: a hash of its source. identifiers: hashes, 0 where missing."""
+    keys: a hash of each record's key. sources: a hash of its source. identifiers: hashes, 0 where missing.
+    crowded: whether the record is one of a crowd."""
 
     columns: list[Column]
     words: Bags
     content: np.ndarray
-    names: np.ndarray
+    keys: np.ndarray
     sources: np.ndarray
     identifiers: list[np.ndarray]
+    crowded: np.ndarray
 
     def __len__(self) -> int:
         return len(self.content)
+
+    @property
+    def names(self) -> np.ndarray:
+        """The hashes that samples are chosen by. Keys have no say, or renaming a file would change its entities."""
+        return mix(self.content)
 
 
 def encode(schema: Schema, records: Records) -> Table:
@@ -78,20 +86,20 @@ def encode(schema: Schema, records: Records) -> Table:
     columns = in_parallel(
         lambda place: _column(schema, place, clean[place]), range(len(clean)), worthwhile=len(records) > MANY_ROWS
     )
-    identifiers = [
-        np.where(values.is_null().to_numpy(), np.uint64(0), salted(hash_texts(values.fill_null("")), -1 - place))
-        for place, values in enumerate(schema.identifier_values(records).values())
-    ]
+    declared = schema.identifier_values(records).values()
+    identifiers = [value_hashes(values, -2 - place) for place, values in enumerate(declared)]
+    values = [np.append(column.hashes, np.uint64(0))[column.codes] for column in columns]
     content = np.zeros(len(records), np.uint64)
-    for hashes in [*(np.append(column.hashes, np.uint64(0))[column.codes] for column in columns), *identifiers]:
+    for hashes in (*values, *identifiers):
         content += hashes
-    sources = hash_texts(records.sources.cast(pl.String))
-    return Table(*_share_words(columns, len(records)), mix(content), hash_texts(records.keys), sources, identifiers)
-
-
-def value_hashes(values: pl.Series, place: int) -> np.ndarray:
-    """Hashes of whole values, which are particular to the field at this place and never pass for a code."""
-    return salted(hash_texts(values), place + 1) & ~np.uint64(1)
+    return Table(
+        *_share_words(columns, len(records)),
+        content=mix(content),
+        keys=hash_texts(records.keys),
+        sources=hash_texts(records.sources.cast(pl.String)),
+        identifiers=identifiers,
+        crowded=in_crowds(values, schema.crowds, len(records)),
+    )
 
 
 def sparse(lengths: np.ndarray, indices: np.ndarray, width: int) -> "csr_array":

@@ -22,6 +22,12 @@ class Tokens(NamedTuple):
     hashes: np.ndarray
 
 
+def value_hashes(values: pl.Series, place: int) -> np.ndarray:
+    """Hashes of whole values, particular to the field at this place. They are 0 for missing, and never a code's."""
+    hashes = salted(hash_texts(values.fill_null("")), place + 1) & ~np.uint64(1)
+    return hashes * values.is_not_null().to_numpy() if values.has_nulls() else hashes
+
+
 def hash_words(found: pl.Series) -> np.ndarray:
     """The lowest bit of a word's hash says whether it has a digit."""
     return hash_texts(found) & ~np.uint64(1) | found.str.contains("[0-9]").to_numpy()
