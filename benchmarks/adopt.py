@@ -33,7 +33,7 @@ def main() -> None:
             sys.exit("This database has Person nodes of its own. Use another.")
         made = session.run("UNWIND $rows AS row CREATE (n:Person) SET n = row RETURN elementId(n)", rows=rows).value()
         try:
-            file.load(folder / "records.csv")
+            file.load(folder / "records.csv", source="Person")  # the same keys, by which the matcher samples
             nodes.adopt("Person", id_property="id")
             outcomes = {"file": outcome(file, folder / "truth.csv"), "nodes": outcome(nodes, folder / "truth.csv")}
         finally:

@@ -61,7 +61,7 @@ def test_it_resolves_what_the_pipeline_writes(graph, resolver, address):  # noqa
 
     write(FIRST)
     earlier = entities()
-    graph.run(f"MATCH (n:Owned) REMOVE n:{graph.owner}")  # it would count as a type
+    graph.run("MATCH (n:Owned) REMOVE n:Owned")  # it would be part of the type
     stats = write(SECOND)
 
     things = {(label, name.lower()) for label, name in FIRST + SECOND}

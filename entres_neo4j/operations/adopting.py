@@ -101,7 +101,7 @@ def _as_input(
     columns = _in_order(columns, [*project.state.columns, *choice.properties]) | around
     if choice.types:
         column = project.state.options.setdefault(loading.APART_BY, free_name(nodes.TYPE_COLUMN, set(columns)))
-        columns[column] = nodes.type_column(found)
+        columns[column] = nodes.type_column(found, label)
     check_width(len(columns), f"The label {label}")
     held = _held_names(found, label)
     names = _record_names(held, lambda at: ids[at] if ids else _content_id(columns, at))

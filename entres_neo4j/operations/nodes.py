@@ -1,7 +1,7 @@
 """The user's own nodes, read as the columns of a table."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -75,12 +75,10 @@ def neighbour_columns(nodes: list[Node], taken: set[str]) -> dict[str, Cells]:
     return {free_name(name, taken): columns[name] for name in sorted(commonest)}
 
 
-def type_column(nodes: list[Node]) -> Cells:
-    """Each node's commonest label, so that a (:Person:Author) is a Person. One that all nodes have says nothing."""
-    counts = Counter(label for node in nodes for label in node.labels if not label.startswith("__"))
-    ranks = {label: (-count, label) for label, count in counts.items() if count < len(nodes)}
-    own = ([ranks[label] for label in node.labels if label in ranks] for node in nodes)
-    return {at: min(ranked)[1] for at, ranked in enumerate(own) if ranked}
+def type_column(nodes: list[Node], label: str) -> Cells:
+    """All of each node's other labels: one that two nodes share may be a tag, and no sign of their type."""
+    others = (sorted(name for name in node.labels if name != label and not name.startswith("__")) for node in nodes)
+    return {at: SEPARATOR.join(names) for at, names in enumerate(others) if names}
 
 
 def _text(value: float | list[str | None] | None) -> str | None:

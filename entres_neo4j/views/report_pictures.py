@@ -17,6 +17,7 @@ TABLE_WIDTH, CELL_WIDTH = 96, 28  # in characters, as the style sheet leaves roo
 COLOURS = 4  # the style sheet's; further groups are grey
 WIDTH, HEIGHT, MARGIN = 300, 240, 20
 LONGEST_EDGE = 90  # keeps a pair from spanning the whole picture
+BETWEEN_GROUPS = 1.8  # the length of such an edge, against 1 within a group
 LAYOUT_ROUNDS = 150
 
 
@@ -34,10 +35,11 @@ class Picture:
 
 def picture(project: Project, graph: WholeGraph, case: Case) -> Picture:
     group_of = dict(zip(case.rows.tolist(), case.groups.tolist(), strict=True))
-    near = _nearest(case, graph.edges_among(case.rows))
+    near = _nearest(case, group_of, graph.edges_among(case.rows))
     rows = sorted(near, key=lambda row: group_of[row] % len(group_of))  # -1 comes last
     edges, at = graph.edges_among(rows), {row: position for position, row in enumerate(rows)}
-    points = _layout(len(rows), [(at[a], at[b]) for a, b in edges.select("left", "right").rows()])
+    ends = edges.select("left", "right").rows()
+    points = _layout(len(rows), [(at[a], at[b], 1 if group_of[a] == group_of[b] else BETWEEN_GROUPS) for a, b in ends])
     stored = records.by_numbers(
         project, graph.records["_number"].gather(rows).to_list(), [*records.all_properties(project), "_centre"]
     )
@@ -78,12 +80,13 @@ def _kind(edge: dict[str, Any]) -> str:
     return "set aside" if edge["aside"] else "match" if edge["inside"] else "held back"
 
 
-def _nearest(case: Case, edges: pl.DataFrame) -> list[int]:
-    """Walks outwards from each of the starts in turn, so that every side is seen."""
+def _nearest(case: Case, group_of: dict[int, int], edges: pl.DataFrame) -> list[int]:
+    """Walks outwards from each of the starts in turn, within its group, so that every side is seen."""
     neighbours = defaultdict(list)
     for a, b in edges.select("left", "right").rows():
-        neighbours[a].append(b)
-        neighbours[b].append(a)
+        if group_of[a] == group_of[b]:
+            neighbours[a].append(b)
+            neighbours[b].append(a)
     chosen: dict[int, None] = dict.fromkeys(case.starts)
     walks = deque(deque(neighbours[start]) for start in case.starts)
     while walks and len(chosen) < SHOWN_RECORDS:
@@ -115,11 +118,11 @@ def _telling_columns(project: Project, stored: pl.DataFrame) -> list[str]:
     return [column for column in values if column in chosen]
 
 
-def _layout(count: int, edges: list[tuple[int, int]]) -> list[list[float]]:
+def _layout(count: int, edges: list[tuple[int, int, float]]) -> list[list[float]]:
     """Points whose distances follow those in the graph (stress majorisation), turned to lie along the picture."""
     apart = np.where(np.eye(count), 0, np.inf)
-    for a, b in edges:
-        apart[a, b] = apart[b, a] = 1
+    for a, b, length in edges:
+        apart[a, b] = apart[b, a] = length
     for via in range(count):
         apart = np.minimum(apart, apart[:, [via]] + apart[[via]])
     apart[np.isinf(apart)] = max(apart[np.isfinite(apart)].max() * 0.75, 1) + 0.5

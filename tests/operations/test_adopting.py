@@ -213,7 +213,7 @@ def test_types_keep_identical_nodes_apart_also_after_learning_again(graph, resol
     graph.add_customers()
     graph.run("MATCH (n:Person) SET n:Customer")
     graph.run("MATCH (n:Person {id: 'c01'}) CREATE (c:Person:Ship) SET c = properties(n), c.id = 'ship'")
-    graph.run("MATCH (n:Person {id: 'c02'}) SET n:Subscriber")
+    graph.run("MATCH (n:Person {id: 'c02'}) SET n:__Bookkeeping__")
     resolver.adopt(graph.label, id_property="id")
     assert graph.entities()["ship"] == graph.entities()["c01"]
     for change in (lambda: resolver.adopt(types=True), lambda: resolver.model(learn=True)):
@@ -249,3 +249,14 @@ def test_the_command(graph, entres):
     graph.add_customers()
     assert entres("adopt", "--label", graph.label, "--id", "id", "--ignore", "city").stdout.startswith("60 nodes in ")
     assert json.loads(entres("adopt", "--json").stdout)["unchanged"] == 60
+
+
+def test_a_restored_project_finds_its_nodes_again(graph, resolver, tmp_path):
+    graph.add_customers()
+    resolver.adopt(graph.label, id_property="id")
+    before = graph.entities()
+    resolver.dump(tmp_path / "project.dump")
+    resolver.drop()
+    resolver.restore(tmp_path / "project.dump")
+    assert resolver.adopt()["unchanged"] == 60
+    assert graph.entities() == before
