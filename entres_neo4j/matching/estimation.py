@@ -19,12 +19,13 @@ ROUNDS = 16
 BELIEF_PAIRS = 30  # the beliefs of a scale count as much as this many matches
 RELATIVE_CLASSES = 3
 SURE_COSINE = 0.65  # records whose words overlap this much are the matches to start from
-MATCHES_FOR_A_SURE_ONE = 3
+SURE_SHARE = 0.8  # or those that agree in this share of the bits of a usual record
+MATCHES_FOR_A_SURE_ONE = 4
 MOST_CONFLICT = {True: 0.4, False: 0.6}  # among matches, in a field that is identifying and in one that is not
 TITLE_CONFLICT = 0.01  # how often matches have wholly different titles
 # A given name is taken to be overwritten this many times as often as a surname or a birth date, once the share of
 # those that heavy typing errors explain is set aside. Where those are never overwritten, other names mean other people.
-GIVEN_CONFLICT_FACTOR, TYPING_CONFLICT, GIVEN_CONFLICT_RANGE = 6, 0.01, (1e-4, 0.2)
+GIVEN_CONFLICT_FACTOR, TYPING_CONFLICT, GIVEN_CONFLICT_RANGE = 10, 0.01, (1e-4, 0.2)
 CORROBORATING_BITS = 10  # other fields that carry this much can tell a similar name from the same one
 CLOSE_OVERLAP = 0.7
 LOOSENING = 0.35  # how far the overlap that makes a match falls when every record has a close neighbour
@@ -55,7 +56,7 @@ class _FieldFit:
         self.own = np.tile(self.scale.belief / 2, (classes, 1))
         self.may_show = np.ones_like(self.own, bool)
         self.fixed_conflict: float | None = None
-        self.alone = False
+        self.alone = 0.0
 
     def pin(self, of_class: int) -> None:
         """Lets a class agree in this field by chance only."""
@@ -70,12 +71,20 @@ class _FieldFit:
         self.own[0] = self._shares_of_matches(counts[0].sum(axis=1))
         gain = self._gain(counts[0].sum(axis=1), matches)
         self._update_relatives(counts[1:], gain[:, None] * self.tilt)
-        return Ratios(self.chance.copy(), self.own * gain, self.scale.rarity, self.role.mean_bits)
+        own = self.own * gain
+        if self.alone:
+            # No other field can teach what a similar name is worth, so the scale's beliefs stand in.
+            believed = np.exp2(self.scale.ceiling) * self.all_pairs / matches
+            own[0] **= 1 - self.alone
+            own[0] *= np.where(self.scale.conflict, np.minimum(believed, self.own[0] * gain), believed) ** self.alone
+        return Ratios(self.chance.copy(), own, self.scale.rarity * (1 - self.alone), self.role.mean_bits)
 
     def _shares_of_matches(self, counts: np.ndarray) -> np.ndarray:
         shares = counts + BELIEF_PAIRS * self.scale.belief
         shares /= shares.sum()
         found = shares[self.scale.conflict].sum()
+        if self.role.incidental:
+            return shares
         wanted = self.fixed_conflict or min(found, MOST_CONFLICT[self.role.identifying])
         return shares * np.where(self.scale.conflict, wanted / found, (1 - wanted) / (1 - found))
 
@@ -90,9 +99,6 @@ class _FieldFit:
         gain = self.usual / np.maximum(by_chance, self.unseen)
         gain[scale.equal] = self.role.filled
         gain[scale.moved] = min(1, (counts.sum() + BELIEF_PAIRS) / (matches + BELIEF_PAIRS))
-        if self.alone:  # the same rare name must count for no less than a similar one
-            best = (shares * gain / self.usual)[: scale.equal].max()
-            gain[scale.equal] = max(gain[scale.equal], 2 * best / shares[scale.equal] / np.exp2(self.role.bits.max()))
         return gain
 
     def _update_relatives(self, counts: np.ndarray, gain: np.ndarray) -> None:
@@ -105,38 +111,29 @@ class _FieldFit:
 
 
 def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int | None) -> Fit:
-    sure = evidence.record[0] > SURE_COSINE
     candidate = np.arange(len(evidence)) < sample.candidates
-    alone = 0.0
+    sure = _sure(evidence, roles, name) & candidate
     if name is not None:
-        others = sum(role.mean_bits * role.filled for place, role in enumerate(roles) if place != name)
-        alone = max(1 - others / CORROBORATING_BITS, 0)
         evidence = _with_loosened_name(evidence, sample, name)
-    shares, pinned = _first_guess(evidence, roles, name, candidate)
+    shares, pinned = _first_guess(evidence, roles, name, sure, candidate)
     fits = [_FieldFit(found, role, sample, len(shares)) for found, role in zip(evidence.fields, roles, strict=True)]
     for of_class, places in enumerate(pinned, 1):
         for place in places:
             fits[place].pin(of_class)
-    at_least = np.zeros(len(evidence))
-    if name is not None and alone:
-        # No other field can teach what a similar name is worth, so the scale's beliefs stand in.
-        fits[name].alone, found = True, evidence.fields[name]
-        at_least = alone * np.append(probability(found.scale.ceiling), 0)[found.grades]
+    if name is not None:
+        fits[name].alone = _alone(roles, name)
 
     for _ in range(ROUNDS):
         members = shares * sample.weights
         sizes = members.sum(axis=1)
-        if alone < 0.5:
-            sizes[0] = min(sizes[0], MATCHES_FOR_A_SURE_ONE * members[0] @ sure)
+        sizes[0] = min(sizes[0], MATCHES_FOR_A_SURE_ONE * members[0] @ sure)
         sizes += 0.5
         if name is not None:
             fits[name].fixed_conflict = _name_conflict(fits, name, members[0])
         mixture = Mixture(np.log2(sizes / sample.all_pairs), [fit.update(members, sizes[0]) for fit in fits])
         odds = mixture.odds([fit.cells for fit in fits], len(evidence))
         doubt = against(odds)
-        scores = (odds[0] - doubt)[: sample.candidates]
-        shares[0, : sample.candidates] = probability(scores)
-        shares[0] = np.maximum(shares[0], at_least) * candidate
+        shares[0] = probability(odds[0] - doubt) * candidate
         shares[1:] = (1 - shares[0]) * np.exp2(odds[1:] - doubt)
 
     if name is None or roles[name].kind not in PERSONAL:
@@ -146,10 +143,33 @@ def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int
     return Fit(mixture, float(np.log2((allowed + 0.05) / (excess + 1))))
 
 
+def _sure(evidence: Evidence, roles: list[Role], name: int | None) -> np.ndarray:
+    """The pairs that agree in nearly everything that lasts."""
+    sure = evidence.record[0] > SURE_COSINE
+    if name is None:
+        return sure
+    lasting = [(found, role) for found, role in zip(evidence.fields, roles, strict=True) if not role.incidental]
+    # An equal name counts, and the others when they are near: coordinates, for one, are seldom equal.
+    same_name = evidence.fields[name].grades == evidence.fields[name].scale.equal
+    agreed = sum(found.agrees * role.mean_bits for found, role in lasting)
+    conflicts = np.any([found.conflicts & role.identifying for found, role in lasting], axis=0)
+    sure |= same_name & ~conflicts & (agreed > SURE_SHARE * sum(role.mean_bits * role.filled for _, role in lasting))
+    return sure
+
+
+def _alone(roles: list[Role], name: int) -> float:
+    """From 0 to 1, how far the name is all there is to go by."""
+    others = [role for place, role in enumerate(roles) if place != name and not role.incidental]
+    if roles[name].kind == "company":  # unlike people and places, companies seldom have namesakes
+        others = [role for role in others if role.identifying]
+    return max(1 - sum(role.mean_bits * role.filled for role in others) / CORROBORATING_BITS, 0)
+
+
 def _name_conflict(fits: list[_FieldFit], name: int, matches: np.ndarray) -> float:
     """How often matches conflict in the name. The data cannot say, since relatives look just the same."""
     if fits[name].role.kind not in PERSONAL:
         return TITLE_CONFLICT
+    matches = matches * ~fits[name].conflicts  # or housemates would vouch for each other
     lasting = [fit for fit in fits if fit.role.kind in ("surname", "date") and fit.role.filled > 0.5]
     rates = [matches @ fit.conflicts / (matches @ (fit.conflicts | fit.agrees) + BELIEF_PAIRS) for fit in lasting]
     return float(np.clip(GIVEN_CONFLICT_FACTOR * (max(rates, default=0) - TYPING_CONFLICT), *GIVEN_CONFLICT_RANGE))
@@ -171,13 +191,12 @@ def _with_loosened_name(evidence: Evidence, sample: Sample, name: int) -> Eviden
 
 
 def _first_guess(
-    evidence: Evidence, roles: list[Role], name: int | None, candidate: np.ndarray
+    evidence: Evidence, roles: list[Role], name: int | None, sure: np.ndarray, candidate: np.ndarray
 ) -> tuple[np.ndarray, list[list[int]]]:
     """Each pair's share in each class, and for each class of relatives the fields in which it agrees only by chance."""
     conflicts = np.stack([found.conflicts for found in evidence.fields])
     agrees = np.stack([found.agrees for found in evidence.fields])
-    cosine = evidence.record[0]
-    shares = [1.0 * (cosine > SURE_COSINE)]
+    shares = [1.0 * sure]
     pinned: list[list[int]] = []
     if name is not None and len(roles) > 1:
         shares[0] *= ~conflicts[name]

@@ -12,7 +12,7 @@ from entres_neo4j.matching.mixture import Mixture
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.refinement import measures_of, refine_by_labels, refine_by_rivals
-from entres_neo4j.matching.roles import name_field, roles_of
+from entres_neo4j.matching.roles import PERSONAL, Role
 from entres_neo4j.matching.sampling import Census, Sample, sample_pairs, with_rivals
 from entres_neo4j.matching.schema import Schema
 from entres_neo4j.matching.scoring import score_pairs
@@ -51,9 +51,8 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
     Here and below, `profiles` need hold only the records that the sample names.
     """
     evidence = compare(profiles, sample.left, sample.right)
-    roles = roles_of(profiles, sample.rows)
-    name = name_field(schema, roles)
-    fit = fit_mixture(evidence, sample, roles, name) if roles else Fit(Mixture(np.array([HOPELESS]), []), None)
+    roles = _roles(schema, profiles, sample)
+    fit = fit_mixture(evidence, sample, roles, schema.name) if roles else Fit(Mixture(np.array([HOPELESS]), []), None)
     scores = fit.mixture.scores(evidence)
     information = float(np.median(profiles.information[sample.rows])) if len(sample.rows) else 0.0
     model = Model(
@@ -61,13 +60,24 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
         frequencies=profiles.frequencies,
         mixture=fit.mixture,
         correction=np.zeros(len(measures_of(evidence, scores))),
-        name=name,
         other_name=fit.other_name,
         threshold=THRESHOLDS[sample.link],
         tolerance=float(round(max(TOLERANCE_SHARE * information, LEAST_TOLERANCE))),
         settings=Settings(),
     )
     return model, sample.only(np.flatnonzero(scores[: sample.candidates] > HOPELESS))
+
+
+def _roles(schema: Schema, profiles: Profiles, sample: Sample) -> list[Role]:
+    of_party = not sample.link and schema.name is not None and schema.fields[schema.name].kind in (*PERSONAL, "company")
+    roles = []
+    for weighed in profiles.columns:
+        codes = weighed.column.codes[sample.rows]
+        bits = weighed.bits[codes[codes != weighed.column.missing]].astype(np.float64)
+        bits = bits if len(bits) else np.array([profiles.frequencies.most_bits])
+        filled = len(bits) / max(len(codes), 1)
+        roles.append(Role.of(weighed.column.field.kind, bits, filled, profiles.frequencies.records, of_party))
+    return roles
 
 
 def learn_from_rivals(model: Model, profiles: Profiles, sample: Sample) -> Model:
@@ -84,9 +94,9 @@ def learn_from_labels(model: Model, profiles: Profiles, labels: pl.DataFrame) ->
     evidence = compare(profiles, profiles.order[poorer[order]], profiles.order[richer[order]])
     correction = refine_by_labels(evidence, model.mixture.scores(evidence), matches, model.correction)
     other_name = model.other_name
-    if model.name is not None and other_name is not None:
+    if model.schema.name is not None and other_name is not None:
         # Labelled pairs that agree in all but the name say whether such pairs are twins. The estimate counts as two.
-        renamed = matches[evidence.fields[model.name].conflicts & (evidence.record[1] > 0.5)]
+        renamed = matches[evidence.fields[model.schema.name].conflicts & (evidence.record[1] > 0.5)]
         believed = 2 * float(model.probability(other_name))
         other_name = float(np.log2((renamed.sum() + believed) / ((1 - renamed).sum() + 2 - believed + 1e-9)))
     return replace(model, correction=correction, other_name=other_name)

@@ -25,7 +25,6 @@ class Model:
     """Scores and `threshold` are log2 odds. `tolerance` is in bits, for the self-information rule.
 
     correction: the coefficients of `refinement.measures_of`.
-    name: the place in the schema of the field that tells a thing from its relatives, if there is one.
     other_name: the most that two people with conflicting names can score.
     """
 
@@ -33,7 +32,6 @@ class Model:
     frequencies: Frequencies
     mixture: Mixture
     correction: np.ndarray
-    name: int | None
     other_name: float | None
     threshold: float
     tolerance: float
@@ -86,7 +84,7 @@ class Model:
             "threshold_probability": float(self.probability(self.threshold)),
             "tolerance": self.tolerance,
             "prior": float(self.mixture.priors[0]),
-            "name": None if self.name is None else self.schema.fields[self.name].name,
+            "name": None if self.schema.name is None else self.schema.fields[self.schema.name].name,
             "identifiers": [field.name for field in self.schema.identifiers],
             "settings": self.settings.to_dict(),
             "fields": [self._describe_field(place) for place in range(len(self.schema.fields))],
@@ -100,7 +98,7 @@ class Model:
         return {"name": field.name, "kind": field.kind, "columns": list(field.columns), "weights": weights}
 
     def to_json(self) -> str:
-        plain = {name: getattr(self, name) for name in ("name", "other_name", "threshold", "tolerance")}
+        plain = {name: getattr(self, name) for name in ("other_name", "threshold", "tolerance")}
         parts = {name: getattr(self, name).to_dict() for name in ("settings", "schema", "mixture", "frequencies")}
         return json.dumps({"format": FORMAT, **plain, "correction": self.correction.tolist(), **parts})
 
@@ -116,7 +114,7 @@ class Model:
                 mixture=Mixture.from_dict(stored["mixture"]),
                 correction=np.array(stored["correction"]),
                 settings=Settings.from_dict(stored["settings"]),
-                **{name: stored[name] for name in ("name", "other_name", "threshold", "tolerance")},
+                **{name: stored[name] for name in ("other_name", "threshold", "tolerance")},
             )
         except (ValueError, KeyError, TypeError) as error:
             raise InputError("This is not a model that entres saved, or it is damaged. Save it again.") from error

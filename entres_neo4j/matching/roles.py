@@ -1,60 +1,79 @@
-"""What each field is to a record: how much it tells, and whether it is the name."""
+"""What each field is to a record: how much it tells, and whether it is the name or merely describes the row."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import polars as pl
 
-from entres_neo4j.matching.profiles import Profiles
-from entres_neo4j.matching.schema import Schema
+from entres_neo4j.matching.fields import Field
+from entres_neo4j.matching.fields.headers import concept_of, header_words
 
 PERSONAL = ("given_name", "person")
-TITLES = ("company", "text", "model_number")
+TITLES = ("person", "company", "text", "model_number")
 LABELS = ("name", "surname", "list")
+# Beside the name of a person or company these describe an occasion, such as a payment, and change from row to row.
+INCIDENTAL = ("text", "list", "amount", "event_date", "duration")
+# A column with such a header names who made the thing, not the thing.
+MAKERS = frozenset({"manufacturer", "brand", "author", "director", "publisher", "artist", "owner", "employer"})
 NAME_FILLED = 0.7  # the share of records that must have a field for it to be their name
+LONGEST_NAME = 15  # words, on average
 
 
 @dataclass(frozen=True)
 class Role:
     """bits: those of each value in a random sample. filled: the share of records that have a value.
 
-    identifying: whether a value narrows the table down to the root of its size or less.
+    identifying: whether a value is lasting, and narrows the table down to the root of its size or less.
     """
 
     kind: str
     bits: np.ndarray
     filled: float
+    incidental: bool
     identifying: bool
+
+    @classmethod
+    def of(cls, kind: str, bits: np.ndarray, filled: float, records: int, of_party: bool) -> "Role":
+        """`of_party` says that the records are of people or companies, which may each have many."""
+        incidental = of_party and kind in INCIDENTAL
+        return cls(
+            kind,
+            bits,
+            filled,
+            incidental,
+            bool(filled > 0.3 and bits.mean() >= np.log2(records) / 2) and not incidental,
+        )
 
     @property
     def mean_bits(self) -> float:
         return float(self.bits.mean())
 
 
-def roles_of(profiles: Profiles, rows: np.ndarray) -> list[Role]:
-    roles = []
-    for weighed in profiles.columns:
-        codes = weighed.column.codes[rows]
-        bits = weighed.bits[codes[codes != weighed.column.missing]].astype(np.float64)
-        filled = max(len(bits), 1) / max(len(rows), 1)
-        bits = bits if len(bits) else np.array([profiles.frequencies.most_bits])
-        identifying = filled > 0.3 and bits.mean() >= np.log2(profiles.frequencies.records) / 2
-        roles.append(Role(weighed.column.field.kind, bits, filled, bool(identifying)))
-    return roles
+def name_field(fields: Sequence[Field], clean: Mapping[str, pl.Series], columns: list[str]) -> int | None:
+    """The place of the field that tells a thing from its relatives: a person's given name, or else a title."""
+
+    def may_name(field: Field) -> bool:
+        values = clean[field.name]
+        varied = field.kind == "given_name" or values.n_unique() ** 2 >= values.count()
+        return field.kind in (*PERSONAL, *TITLES, *LABELS) and values.count() > NAME_FILLED * len(values) and varied
+
+    def start(field: Field) -> int:
+        return min(map(columns.index, field.columns))
+
+    def fitness(field: Field) -> tuple[float, int]:
+        concept, values = concept_of(field.columns[0]), clean[field.name]
+        points = {"given_name": 4, "name": 2, "person": 1, "company": 1}.get(concept, 0)
+        points += 3 * (field.kind == "given_name" and any(other.kind == "surname" for other in fields))
+        points -= 2 * bool(MAKERS.intersection(header_words(field.columns[0]).split()))
+        points -= 2 * (mean_words(values) > LONGEST_NAME)
+        # People put the name first, but that alone must not outweigh what the values are.
+        return points + 0.5 * (field.kind in (*TITLES, *PERSONAL)) + 0.25 * (field is first), values.n_unique()
+
+    able = list(filter(may_name, fields))
+    first = min(able, key=start, default=None)
+    return fields.index(max(able, key=fitness)) if able else None
 
 
-def name_field(schema: Schema, roles: list[Role]) -> int | None:
-    """The field that tells a thing from its relatives: a person's given name, or else a title."""
-    for kinds in (PERSONAL, TITLES + LABELS):
-        places = [
-            place
-            for place, (field, role) in enumerate(zip(schema.fields, roles, strict=True))
-            if role.kind in kinds and role.filled > NAME_FILLED and (role.identifying or role.kind == "given_name")
-            if role.kind not in PERSONAL or field.name not in schema.parts
-        ]
-        if places:
-            return max(places, key=lambda place: _fitness(roles[place]))
-    return None
-
-
-def _fitness(role: Role) -> tuple[float, bool, float]:
-    return round(role.filled, 1), role.kind in TITLES, role.mean_bits
+def mean_words(values: pl.Series) -> float:
+    return float(np.mean(values.drop_nulls().str.count_matches(" ", literal=True).to_numpy())) + 1

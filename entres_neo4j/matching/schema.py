@@ -11,6 +11,7 @@ from entres_neo4j.matching.arrays import hash_texts, lowest, mix
 from entres_neo4j.matching.crowds import Prototype, find_crowds
 from entres_neo4j.matching.fields import Field, detect_fields, normalise
 from entres_neo4j.matching.records import Records
+from entres_neo4j.matching.roles import mean_words, name_field
 from entres_neo4j.matching.settings import Settings
 from entres_neo4j.matching.tokens import value_hashes
 
@@ -22,7 +23,6 @@ MOST_FIELDS = 40  # the cost of learning grows with the square of this, and 40 f
 TEXTUAL = frozenset(
     {"given_name", "surname", "person", "company", "name", "text", "list", "address", "model_number", "code"}
 )
-CAPTION_KINDS = (("person",), ("given_name", "surname"), ("text",), ("company",), ("name",), ("surname",))
 WORDY = 1.8  # mean words in a value, from which a field is also compared by the rarity of its words
 PART_SHARE = 0.8  # a field is part of another when the other holds all its words in this share of the rows
 NOTHING_LEFT = 0.005  # a field that adds words to its parts in fewer rows than this is dropped
@@ -30,20 +30,35 @@ NOTHING_LEFT = 0.005  # a field that adds words to its parts in fewer rows than 
 
 @dataclass(frozen=True)
 class Schema:
-    """fields: the evidence. parts: for a field such as a full name, the fields whose words it repeats; those words
-    are taken out of it, so that they count once. wordy: the fields of several words. identifiers: hard identifiers."""
+    """How records are read.
+
+    fields: the evidence, the most varied first.
+    parts: for a field such as a full name, the fields whose words it repeats. Those words are taken out of it, so that
+        they count once.
+    wordy: the fields of several words.
+    identifiers: the hard identifiers.
+    name: the place of the field that tells a thing from its relatives, if there is one.
+    """
 
     fields: tuple[Field, ...] = ()
     parts: Mapping[str, Sequence[str]] = field(default_factory=dict)
     wordy: tuple[str, ...] = ()
     identifiers: tuple[Field, ...] = ()
-    captions: tuple[str, ...] = ()
+    name: int | None = None
     crowds: tuple[Prototype, ...] = ()  # these serve learning only, and are not stored
 
     @property
     def columns(self) -> list[str]:
         """The raw columns that are read."""
         return [column for each in (*self.fields, *self.identifiers) for column in each.columns]
+
+    @property
+    def captions(self) -> tuple[str, ...]:
+        """The raw columns that best name a record."""
+        named = [self.fields[self.name or 0]] if self.fields else []
+        if named and named[0].kind == "given_name":
+            named += [each for each in self.fields if each.kind == "surname"][:1]
+        return tuple(column for each in named for column in each.columns)
 
     def canonical(self, records: Records) -> list[pl.Series]:
         """The clean values of each field."""
@@ -61,14 +76,14 @@ class Schema:
             "fields": [each.to_dict() for each in self.fields],
             "parts": {name: list(parts) for name, parts in self.parts.items()},
             "wordy": list(self.wordy),
-            "captions": list(self.captions),
+            "name": self.name,
             "identifiers": [each.to_dict() for each in self.identifiers],
         }
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Schema":
         fields, identifiers = (tuple(map(Field.from_dict, stored[name])) for name in ("fields", "identifiers"))
-        return cls(fields, stored["parts"], tuple(stored["wordy"]), identifiers, tuple(stored["captions"]))
+        return cls(fields, stored["parts"], tuple(stored["wordy"]), identifiers, stored["name"])
 
 
 def sample_records(records: Records) -> Records:
@@ -98,32 +113,18 @@ def choose_schema(sample: Records, settings: Settings) -> Schema:
     rests = {name: _without(clean[name], [clean[part] for part in its]) for name, its in parts.items()}
     spent = {name for name, rest in rests.items() if rest.count() <= NOTHING_LEFT * clean[name].count()}
     fields = tuple(each for each in found if each.name not in spent)
-    captions = _captions(
-        [each for each in fields if each.name not in parts and clean[each.name].count() > len(sample) / 2],
-        values.columns,
-    )
     clean |= rests
     crowds = find_crowds(np.array([value_hashes(clean[each.name], place) for place, each in enumerate(fields)]))
-    wordy = tuple(each.name for each in fields if each.kind in TEXTUAL and _mean_words(clean[each.name]) >= WORDY)
-    return Schema(
-        fields, {name: its for name, its in parts.items() if name not in spent}, wordy, identifiers, captions, crowds
-    )
+    wordy = tuple(each.name for each in fields if each.kind in TEXTUAL and mean_words(clean[each.name]) >= WORDY)
+    parts = {name: its for name, its in parts.items() if name not in spent}
+    name = name_field(fields, clean, values.columns)
+    return Schema(fields, parts, wordy, identifiers, name, crowds)
 
 
 def identifier_fields(found: Sequence[Field], columns: Sequence[str]) -> tuple[Field, ...]:
     """The field of each column, where it is all that the field holds; otherwise the column as a code."""
     alone = {layout[0]: each for each in found for layout in each.layouts if len(layout) == 1}
     return tuple(dict.fromkeys(alone.get(column) or Field(column, "code", (column,)) for column in columns))
-
-
-def _captions(fields: list[Field], columns: list[str]) -> tuple[str, ...]:
-    """The raw columns that best name a record. Of two fields of one kind, people put the name first."""
-    fields = sorted(fields, key=lambda each: min(map(columns.index, each.columns)))
-    for kinds in (*CAPTION_KINDS, *((each.kind,) for each in fields)):
-        named = [next((each for each in fields if each.kind == kind), None) for kind in kinds]
-        if named[0]:
-            return tuple(column for each in named if each for column in each.columns)
-    return ()
 
 
 def _normalised(fields: Sequence[Field], records: Records) -> dict[str, pl.Series]:
@@ -139,10 +140,6 @@ def _rank(values: pl.Series) -> tuple[int, int]:
     return -len(distinct), int(hash_texts(distinct).sum())
 
 
-def _mean_words(values: pl.Series) -> float:
-    return float(np.mean(values.drop_nulls().str.count_matches(" ", literal=True).to_numpy())) + 1
-
-
 def _without(whole: pl.Series, parts: Sequence[pl.Series]) -> pl.Series:
     repeated = pl.concat_str([pl.lit(part) for part in parts], separator=" ", ignore_nulls=True).str.split(" ")
     rest = pl.lit(whole).str.split(" ").list.set_difference(repeated).list.sort().list.join(" ")
@@ -151,7 +148,7 @@ def _without(whole: pl.Series, parts: Sequence[pl.Series]) -> pl.Series:
 
 def _find_parts(clean: dict[str, pl.Series], sources: pl.Series) -> dict[str, list[str]]:
     heads = {name: values.head(PART_ROWS) for name, values in clean.items() if values.head(PART_ROWS).count()}
-    words = {name: heads[name].str.split(" ") for name in sorted(heads, key=lambda name: _mean_words(heads[name]))}
+    words = {name: heads[name].str.split(" ") for name in sorted(heads, key=lambda name: mean_words(heads[name]))}
     parts: dict[str, list[str]] = {}
     simple: list[str] = []
     for name, whole in words.items():

@@ -54,8 +54,8 @@ def terms_of(model: Model, profiles: Profiles, evidence: Evidence, left: np.ndar
     for found in evidence.fields:
         agrees |= found.agrees
     rule(NOTHING_SHARED, np.where(agrees, scores, np.minimum(scores, model.threshold - CERTAIN)))
-    if model.name is not None and model.factors[model.name]:
-        found = evidence.fields[model.name]
+    if model.schema.name is not None and model.factors[model.schema.name]:
+        found = evidence.fields[model.schema.name]
         ceilings = np.where(found.scale.conflict & (model.other_name is not None), model.other_name or 0, np.inf)
         ceilings[np.array(found.scale.names) == NUMBER_DIFFERS] = OTHER_NUMBER
         rule(NAME, np.minimum(scores, np.append(ceilings, np.inf)[found.grades]))
