@@ -33,7 +33,7 @@ class Step:
     whole: bool = False  # it creates entire components, and sees to their being resolved
 
     def run(self, project: Project, transaction: Transaction) -> None:
-        edges = [] if self.edges is None else self.edges.rows()
+        edges = [] if self.edges is None else list(map(list, self.edges.iter_rows()))  # lists pack faster
         transaction.queries.run(self.query, rows=self.rows.to_dicts(), edges=edges)
         if self.whole and project.resolve_created:
             project.resolve_created(transaction, self)

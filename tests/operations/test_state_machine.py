@@ -136,7 +136,7 @@ class Project(RuleBasedStateMachine):
 
 def test_any_sequence_of_changes_equals_a_full_resolve(new_resolver):
     length = 20 if STEPS < 500 else 50
-    limits = settings(max_examples=STEPS // length + 1, stateful_step_count=length, phases=[Phase.generate])
+    limits = settings(max_examples=STEPS * 5 // 4 // length + 1, stateful_step_count=length, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Project(new_resolver), settings=limits)
     print(f"{Project.steps} steps")
-    assert Project.steps >= STEPS * 0.8
+    assert Project.steps >= STEPS
