@@ -36,7 +36,7 @@ class Input:
 
 
 def prepare(tables: Sequence[Table], naming: Naming, state: State) -> list[Input]:
-    inputs = [_prepare(table, name, naming) for table, name in zip(tables, _source_names(tables, state), strict=True)]
+    inputs = [_prepare(table, name, naming) for table, name in zip(tables, source_names(tables, state), strict=True)]
     if len(inputs) > 1:
         _refuse_repeated_keys(tables, inputs)
     return inputs
@@ -107,7 +107,7 @@ def _prepare(table: Table, name: str, naming: Naming) -> Input:
     return Input(layout, records, path, not (found.source_column or naming.source_name))
 
 
-def _source_names(tables: Sequence[Table], state: State) -> list[str]:
+def source_names(tables: Sequence[Table], state: State) -> list[str]:
     """Each table's name; for files of the same name, with the folders that tell them apart."""
     earlier = {path: layout.name for layout in state.layouts for path in layout.paths}
     paths = [table.path for table in tables if table.path]

@@ -109,7 +109,7 @@ def _write(
     """Scores and commits a change, and tells whether all was scored again."""
     state, change = project.state, Change()
     state.changed_since += len(created) + len(stale)
-    reason = _accept(project, learning, bookkeeping) or reason
+    reason = accept(project, learning, bookkeeping) or reason
     if (len(created) or len(stale)) and state.changed_since > OUTGROWN * state.learned_from:
         reason = (
             reason or f"{state.changed_since:,} records have changed since it was learned from {state.learned_from:,}"
@@ -150,7 +150,7 @@ def _kept_apart(project: Project, scored: pl.DataFrame, rows: pl.DataFrame) -> p
     return scored.with_columns(_identifiers=pl.concat_list(*declared, values))
 
 
-def _accept(project: Project, learning: Learning, bookkeeping: list[Step]) -> str | None:
+def accept(project: Project, learning: Learning, bookkeeping: list[Step]) -> str | None:
     """Takes the user's wishes into the state, and says why they call for a new model, if they do."""
     state, reason = project.state, "asked to" if learning.relearn else None
     base = Settings.from_dict(state.settings) if learning.settings is None else learning.settings
@@ -200,9 +200,18 @@ def _compare(
     return incoming.hstack([pl.Series("_number", numbers), old["_entity"]]), is_new, is_changed & ~is_new
 
 
+def note_of_run(path: str, first: int, end: int) -> Step:
+    """Notes that a run took this range of the project's own numbers from a path, without listing them."""
+    return changes.put_part(RUN_PART + path, json.dumps([first, end]))
+
+
+def _held(note: bytes | str) -> bytes:
+    return np.arange(*json.loads(note), dtype="<u4").tobytes() if isinstance(note, str) else note
+
+
 def _followed(project: Project, given: Sequence[Input], numbers: pl.Series) -> tuple[set[int], list[Step]]:
     """The records that runs took from these paths and that no run's path holds now, and steps to note the rest."""
-    taken, notes, start = project.parts(RUN_PART), [], 0
+    taken, notes, start = {name: _held(note) for name, note in project.parts(RUN_PART).items()}, [], 0
     earlier = list(taken.values())
     local = (numbers.to_numpy() - project.first_number).astype("<u4")
     for each in given:
