@@ -18,6 +18,7 @@ from entres_neo4j.graph.state import RULES
 from entres_neo4j.operations import deciding, evaluation, history, inputs, inspection, loading, results, scoring
 from entres_neo4j.operations.deciding import Wish
 from entres_neo4j.options import Data, FilePath, LoadOptions, ModelOptions
+from entres_neo4j.spark import chosen_engine
 from entres_neo4j.views import entity, explanation, review, searching
 from entres_neo4j.views.golden import golden_records
 
@@ -38,12 +39,18 @@ class Resolver(Connection):
         out_format: str | None = None,
         raw: bool = False,
         polars: bool = False,
+        engine: str = "local",
+        master: str | None = None,
+        spark: Any = None,
         **options: Unpack[LoadOptions],
     ) -> Any:
         """Loads and resolves the tables, and gives their rows with `entity_id`; with `out`, a summary.
 
         Records that an earlier run took from the same path, and that are gone from it, are removed.
+        `engine="spark"` makes a new project on the executors of a `master` or a `spark` session, and needs `out`.
         """
+        if cluster := chosen_engine(engine, master, spark):
+            return cluster.run(self, data, out, out_format, raw, options)
         if out is not None:
             tables.check_output(str(out), data, format=out_format)
         read = self._read(data, options)
@@ -73,8 +80,21 @@ class Resolver(Connection):
 
         return coref(self, documents, out, raw, polars, options)
 
-    def load(self, *data: Data, replace: bool = False, **options: Unpack[LoadOptions]) -> Summary:
-        """Adds new records, updates changed ones and skips the rest. `replace` also removes what their sources lack."""
+    def load(
+        self,
+        *data: Data,
+        replace: bool = False,
+        engine: str = "local",
+        master: str | None = None,
+        spark: Any = None,
+        **options: Unpack[LoadOptions],
+    ) -> Summary:
+        """Adds new records, updates changed ones and skips the rest. `replace` also removes what their sources lack.
+
+        `engine="spark"` makes a new project, as for `run`. Its data may be Spark DataFrames.
+        """
+        if cluster := chosen_engine(engine, master, spark):
+            return cluster.load(self, data, options)
         read = self._read(data, options)
         with self.turn(creating="rows") as project:
             return {"project": self.project, **self._load(project, read, options, replace=replace)[1].summary}

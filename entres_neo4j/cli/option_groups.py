@@ -54,6 +54,17 @@ def learning(
     return locals() | {"kinds": assignments(kinds, "--kind"), "weights": _factors(weights)}
 
 
+def engines(
+    engine: Annotated[
+        str, Option(metavar="NAME", help="Where to match: local, or spark for a table too large for one machine.")
+    ] = "local",
+    master: Annotated[
+        str | None, Option(metavar="URL", help="Spark's master. Default: that of spark-submit, or this machine.")
+    ] = None,
+) -> Keywords:
+    return locals()
+
+
 def _factors(weights: list[str] | None) -> dict[str, float]:
     try:
         return {column: float(factor) for column, factor in assignments(weights, "--weight").items()}

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from entres_neo4j.cli.option_groups import learning, reading, taking
+from entres_neo4j.cli.option_groups import engines, learning, reading, taking
 from entres_neo4j.cli.shared import AsJson, Out, Project, Raw, opened
 from entres_neo4j.cli.terminal import counted, note, show, show_json
 
@@ -15,7 +15,7 @@ OutFormat = Annotated[str | None, Option(metavar="NAME", help="The output's form
 
 
 @app.command()
-@taking(reading, learning)
+@taking(reading, learning, engines)
 def run(
     files: Files,
     out: Out = "-",
@@ -39,7 +39,7 @@ def run(
 
 
 @app.command()
-@taking(reading, learning)
+@taking(reading, learning, engines)
 def load(
     files: Files,
     replace: Annotated[bool, Option("--replace", help="Also remove what these sources no longer hold.")] = False,
