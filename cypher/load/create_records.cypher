@@ -2,7 +2,7 @@
 // $edges: [left, right, score, context, reason], whose ends are positions in $rows, so no index is consulted.
 UNWIND $rows AS row
 CREATE (r:EntresRecord)
-SET r = row, r._project = $project, r._centre = row._key, r._entity_information = row._information
+SET r += row{.*, _project: $project, _centre: row._key, _entity_information: row._information}
 WITH collect(r) AS records
 UNWIND $edges AS edge
 WITH edge, records[edge[0]] AS a, records[edge[1]] AS b

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-BATCH_RECORDS = 5_000
+BATCH_RECORDS = 2_000
+CREATED_RECORDS = 1_000  # in a transaction; more outlive the server's young heap, and cost a fifth more each
 
 
 def component_labels(size: int, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -28,14 +29,12 @@ def batches(numbers: np.ndarray, labels: np.ndarray, size: int = BATCH_RECORDS) 
     return [batch.tolist() for batch in np.split(numbers[order], cuts[cuts > 0])]
 
 
-def cuts(ordered: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The bounds of pieces of at most `size` sorted labels, and which pieces hold all of each of their labels."""
+def cuts(ordered: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """The bounds of pieces of sorted labels, and which are whole: only a run of over `most` equal labels is cut."""
     bounds, at_border = [0], [True]
-    while (end := bounds[-1] + size) < len(ordered):
-        border = int(np.searchsorted(ordered, ordered[end]))
-        at_border.append(border > bounds[-1])
-        bounds.append(border if at_border[-1] else end)
-    if len(ordered):
-        bounds.append(len(ordered))
-        at_border.append(True)
+    while (start := bounds[-1]) < len(ordered):
+        last = ordered[min(start + min(CREATED_RECORDS, most), len(ordered)) - 1]
+        first, end = (int(np.searchsorted(ordered, last, side)) for side in ("left", "right"))
+        bounds.append(end if end - start <= most else first if first > start else start + most)
+        at_border.append(bounds[-1] in (first, end))
     return np.array(bounds), np.logical_and(at_border[:-1], at_border[1:])
