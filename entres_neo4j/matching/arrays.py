@@ -11,12 +11,13 @@ import polars as pl
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+FEW_TEXTS = 500  # under this, Python is done before Polars has planned a query
 HASH_BATCH = 50_000  # values hashed at once, so that their characters stay in the processor's cache
 
 
 def mix(numbers: np.ndarray) -> np.ndarray:
     """SplitMix64's finaliser. Its results are stored, so it must never change."""
-    mixed = numbers.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    mixed = numbers.astype(np.uint64, copy=False) + np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(30)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     mixed ^= mixed >> np.uint64(27)
@@ -36,8 +37,12 @@ def shorten(hashes: np.ndarray) -> np.ndarray:
 
 def code_points(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """The characters of all texts, end to end, and the length of each text."""
-    joined = texts.str.join("").item().encode("utf-32-le")
-    return np.frombuffer(joined, np.uint32), texts.str.len_chars().to_numpy().astype(np.int64)
+    if len(texts) < FEW_TEXTS:
+        listed = texts.to_list()
+        joined, lengths = "".join(listed), np.fromiter(map(len, listed), np.int64)
+    else:
+        joined, lengths = texts.str.join("").item(), texts.str.len_chars().to_numpy().astype(np.int64)
+    return np.frombuffer(joined.encode("utf-32-le"), np.uint32), lengths
 
 
 def hash_texts(texts: pl.Series) -> np.ndarray:
@@ -75,7 +80,7 @@ def run_heads(ordered: np.ndarray) -> np.ndarray:
 def runs(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each run of equal values begins, and its length."""
     starts = np.flatnonzero(run_heads(ordered))
-    return starts, np.diff(starts, append=len(ordered))
+    return starts, np.concatenate([starts[1:], [len(ordered)]])[: len(starts)] - starts
 
 
 def places_in_runs(ordered: np.ndarray) -> np.ndarray:

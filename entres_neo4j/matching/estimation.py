@@ -11,7 +11,8 @@ import numpy as np
 
 from entres_neo4j.matching.comparison import Evidence, FieldEvidence
 from entres_neo4j.matching.grades import BITS_PER_OVERLAP
-from entres_neo4j.matching.mixture import TIERS, Mixture, Ratios, against, cells_of, probability
+from entres_neo4j.matching.mixture import TIERS, Mixture, Ratios, against, cells_of, probability, tilts
+from entres_neo4j.matching.rivals import contests_of, context_of
 from entres_neo4j.matching.roles import PERSONAL, Role
 from entres_neo4j.matching.sampling import Sample
 
@@ -19,6 +20,7 @@ ROUNDS = 16
 BELIEF_PAIRS = 30  # the beliefs of a scale count as much as this many matches
 RELATIVE_CLASSES = 3
 SURE_COSINE = 0.65  # records whose words overlap this much are the matches to start from
+UNRIVALLED_COSINE = 0.15
 SURE_SHARE = 0.8  # or those that agree in this share of the bits of a usual record
 MATCHES_FOR_A_SURE_ONE = 4
 MOST_CONFLICT = {True: 0.4, False: 0.6}  # among matches, in a field that is identifying and in one that is not
@@ -46,12 +48,11 @@ class _FieldFit:
         self.scale, self.role, self.cells = found.scale, role, cells_of(found)
         self.conflicts, self.agrees = found.conflicts, found.agrees
         self.totals = np.bincount(found.grades, sample.weights, self.scale.missing + 1)[:-1]
-        self.all_pairs = sample.all_pairs
+        self.all_pairs, self.records = sample.all_pairs, max(sample.sizes.sum(), 1)
         # A grade that no random pair showed may still be as common as half of one.
         random = found.grades[sample.candidates :] != self.scale.missing
         self.unseen = 0.5 * min(1 / (random.sum() + 20), sample.weights[-1:].sum() / (self.totals.sum() + 1))
         self.usual = np.exp2(-self.scale.rarity[:, None] * role.bits).mean(axis=1)
-        self.tilt = np.exp2(self.scale.rarity[:, None] * TIERS)
         self.chance = np.array([0, *[0.5] * (classes - 1)])
         self.own = np.tile(self.scale.belief / 2, (classes, 1))
         self.may_show = np.ones_like(self.own, bool)
@@ -70,14 +71,15 @@ class _FieldFit:
         counts = counts.reshape(len(members), -1, len(TIERS))[:, :-1]
         self.own[0] = self._shares_of_matches(counts[0].sum(axis=1))
         gain = self._gain(counts[0].sum(axis=1), matches)
-        self._update_relatives(counts[1:], gain[:, None] * self.tilt)
+        kin = float((1 + 2 * counts[0, self.scale.equal].sum() / (self.records * self.role.filled)) / self.records)
+        self._update_relatives(counts[1:], gain[:, None] * tilts(self.scale.rarity, kin))
         own = self.own * gain
         if self.alone:
             # No other field can teach what a similar name is worth, so the scale's beliefs stand in.
             believed = np.exp2(self.scale.ceiling) * self.all_pairs / matches
             own[0] **= 1 - self.alone
             own[0] *= np.where(self.scale.conflict, np.minimum(believed, self.own[0] * gain), believed) ** self.alone
-        return Ratios(self.chance.copy(), own, self.scale.rarity * (1 - self.alone), self.role.mean_bits)
+        return Ratios(self.chance.copy(), own, self.scale.rarity * (1 - self.alone), kin, self.role.mean_bits)
 
     def _shares_of_matches(self, counts: np.ndarray) -> np.ndarray:
         shares = counts + BELIEF_PAIRS * self.scale.belief
@@ -110,9 +112,11 @@ class _FieldFit:
             self.chance[1:] = 1 - self.own[1:].sum(axis=1)
 
 
-def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int | None) -> Fit:
+def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int | None, sources: np.ndarray) -> Fit:
     candidate = np.arange(len(evidence)) < sample.candidates
     sure = _sure(evidence, roles, name) & candidate
+    if sample.link:
+        sure[candidate] |= _unrivalled(evidence, sample, sources)
     if name is not None:
         evidence = _with_loosened_name(evidence, sample, name)
     shares, pinned = _first_guess(evidence, roles, name, sure, candidate)
@@ -149,12 +153,21 @@ def _sure(evidence: Evidence, roles: list[Role], name: int | None) -> np.ndarray
     if name is None:
         return sure
     lasting = [(found, role) for found, role in zip(evidence.fields, roles, strict=True) if not role.incidental]
-    # An equal name counts, and the others when they are near: coordinates, for one, are seldom equal.
-    same_name = evidence.fields[name].grades == evidence.fields[name].scale.equal
+    # The other fields count when they are merely near: coordinates, for one, are seldom equal.
+    same_name = np.append(evidence.fields[name].scale.ceiling > 0, False)[evidence.fields[name].grades]
     agreed = sum(found.agrees * role.mean_bits for found, role in lasting)
     conflicts = np.any([found.conflicts & role.identifying for found, role in lasting], axis=0)
     sure |= same_name & ~conflicts & (agreed > SURE_SHARE * sum(role.mean_bits * role.filled for _, role in lasting))
     return sure
+
+
+def _unrivalled(evidence: Evidence, sample: Sample, sources: np.ndarray) -> np.ndarray:
+    """The candidates that are fairly alike, and far more so than their rivals. Two shops may share few words."""
+    count = sample.candidates
+    scores = (evidence.record[0][:count] - UNRIVALLED_COSINE) * BITS_PER_OVERLAP
+    contests = contests_of(sample.left[:count], sample.right[:count], sources)
+    # Where candidates were sampled, a pair may only seem to have no rival.
+    return (scores + context_of(scores, contests) > 0) & (sample.weights[:count] == 1)
 
 
 def _alone(roles: list[Role], name: int) -> float:

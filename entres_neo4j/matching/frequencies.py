@@ -46,6 +46,11 @@ class Frequencies:
         """The bits of anything unlisted."""
         return float(np.float32(np.log2((self.records + UNSEEN_RECORDS) / self.unlisted)))
 
+    @property
+    def shared_bits(self) -> np.float32:
+        """The bits of what just two records hold."""
+        return np.float32(self.most_bits - (self.unlisted < 2))
+
     def bits(self, hashes: np.ndarray) -> np.ndarray:
         bits = np.full(len(hashes), self.most_bits, np.float32)
         if len(self.hashes):

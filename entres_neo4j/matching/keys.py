@@ -12,6 +12,7 @@ import numpy as np
 from entres_neo4j.matching.arrays import batches, factorise, in_parallel, mix, pack, places, shorten
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.table import sparse
+from entres_neo4j.matching.tokens import is_code
 
 # Small tables can afford a wider net. Between these numbers of records, the figures below change smoothly.
 SIZES = np.log2([3_000, 20_000, 50_000, 1_000_000])
@@ -77,7 +78,10 @@ def _vocabulary(profiles: Profiles) -> tuple[_Vocabulary, np.ndarray, list[tuple
         bits.append(profiles.frequencies.bits(hashes[-1]))
         groups.append(np.full(len(firsts), place, np.int8))
     all_hashes, all_bits = np.concatenate(hashes), np.concatenate(bits)
-    order = np.argsort(pack(~all_bits.view(np.uint32), shorten(all_hashes)))
+    # Of equally rare tokens, one with a digit is likelier to be a number that another record will repeat.
+    order = np.argsort(
+        pack(~all_bits.view(np.uint32), shorten(all_hashes) >> 1 | ~is_code(all_hashes) << np.uint32(31))
+    )
     ranks = np.empty(len(order), np.int32)
     ranks[order] = np.arange(len(order))
     vocabulary = _Vocabulary(

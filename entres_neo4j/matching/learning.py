@@ -12,7 +12,7 @@ from entres_neo4j.matching.mixture import Mixture
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.refinement import measures_of, refine_by_labels, refine_by_rivals
-from entres_neo4j.matching.roles import PERSONAL, Role
+from entres_neo4j.matching.roles import PERSONAL, Role, surname_field
 from entres_neo4j.matching.sampling import Census, Sample, sample_pairs, with_rivals
 from entres_neo4j.matching.schema import Schema
 from entres_neo4j.matching.scoring import score_pairs
@@ -52,7 +52,11 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
     """
     evidence = compare(profiles, sample.left, sample.right)
     roles = _roles(schema, profiles, sample)
-    fit = fit_mixture(evidence, sample, roles, schema.name) if roles else Fit(Mixture(np.array([HOPELESS]), []), None)
+    fit = (
+        fit_mixture(evidence, sample, roles, schema.name, profiles.sources)
+        if roles
+        else Fit(Mixture(np.array([HOPELESS]), []), None)
+    )
     scores = fit.mixture.scores(evidence)
     information = float(np.median(profiles.information[sample.rows])) if len(sample.rows) else 0.0
     model = Model(
@@ -71,12 +75,13 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
 def _roles(schema: Schema, profiles: Profiles, sample: Sample) -> list[Role]:
     of_party = not sample.link and schema.name is not None and schema.fields[schema.name].kind in (*PERSONAL, "company")
     roles = []
-    for weighed in profiles.columns:
+    for place, weighed in enumerate(profiles.columns):
         codes = weighed.column.codes[sample.rows]
         bits = weighed.bits[codes[codes != weighed.column.missing]].astype(np.float64)
         bits = bits if len(bits) else np.array([profiles.frequencies.most_bits])
         filled = len(bits) / max(len(codes), 1)
-        roles.append(Role.of(weighed.column.field.kind, bits, filled, profiles.frequencies.records, of_party))
+        kind = "surname" if place == surname_field(schema.fields, schema.name) else weighed.column.field.kind
+        roles.append(Role.of(kind, bits, filled, profiles.frequencies.records, of_party))
     return roles
 
 

@@ -15,6 +15,8 @@ import numpy as np
 from entres_neo4j.matching.comparison import Evidence, FieldEvidence
 
 TIERS = np.arange(56) / 2  # a value's bits are counted in half bits
+FEWEST_STRANGERS = 0.3  # the share of a value's holders that may be other things, however rare it is
+EQUAL_GRADE = -2
 
 
 def cells_of(found: FieldEvidence) -> np.ndarray:
@@ -22,22 +24,33 @@ def cells_of(found: FieldEvidence) -> np.ndarray:
     return found.grades.astype(np.intp) * len(TIERS) + np.minimum(found.bits * 2 + 0.5, len(TIERS) - 1).astype(np.intp)
 
 
+def tilts(rarity: np.ndarray, kin: float) -> np.ndarray:
+    """What a value's rarity multiplies the evidence by, for each grade and tier.
+
+    Of the records that hold an equal value, the share `kin` of the table are the thing's own, and so no coincidence.
+    """
+    found = np.exp2(rarity[:, None] * TIERS)
+    found[EQUAL_GRADE] /= np.maximum(1 - kin * np.exp2(TIERS), FEWEST_STRANGERS) ** rarity[EQUAL_GRADE]
+    return found
+
+
 @dataclass(frozen=True)
 class Ratios:
     """How much likelier than strangers each class is to show a grade of one field, in values of some bits:
 
-    chance[class] + own[class, grade] * 2 ** (rarity[grade] * bits)
+    chance[class] + own[class, grade] * tilts(rarity, kin)[grade, bits]
     """
 
     chance: np.ndarray
     own: np.ndarray
     rarity: np.ndarray
+    kin: float
     usual_bits: float
 
     @cached_property
     def bits(self) -> np.ndarray:
         """Log2 of the ratio, by class and cell. A missing value is no evidence."""
-        ratios = self.chance[:, None, None] + self.own[:, :, None] * np.exp2(self.rarity[:, None] * TIERS)
+        ratios = self.chance[:, None, None] + self.own[:, :, None] * tilts(self.rarity, self.kin)
         return np.pad(np.log2(ratios), ((0, 0), (0, 1), (0, 0))).reshape(len(ratios), -1).astype(np.float32)
 
     def to_dict(self) -> dict[str, Any]:
@@ -46,7 +59,11 @@ class Ratios:
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> "Ratios":
         return cls(
-            np.array(stored["chance"]), np.array(stored["own"]), np.array(stored["rarity"]), stored["usual_bits"]
+            np.array(stored["chance"]),
+            np.array(stored["own"]),
+            np.array(stored["rarity"]),
+            stored["kin"],
+            stored["usual_bits"],
         )
 
 

@@ -46,10 +46,11 @@ class WeighedBags:
 
 
 class WeighedColumn:
-    def __init__(self, column: Column, frequencies: Frequencies, word_powers: np.ndarray) -> None:
+    def __init__(self, column: Column, frequencies: Frequencies, words: WeighedBags) -> None:
         self.column = column
-        self.bits = np.append(frequencies.bits(column.hashes), np.float32(0))
-        self.words = WeighedBags(column.words, word_powers)
+        # A value is evidence only when two records hold it, whatever was counted before the second came.
+        self.bits = np.append(np.minimum(frequencies.bits(column.hashes), frequencies.shared_bits), np.float32(0))
+        self.words = words
         self.trigrams = WeighedBags(column.trigrams, _powers(column.trigrams, frequencies)) if column.trigrams else None
 
 
@@ -63,7 +64,10 @@ class Profiles:
     @classmethod
     def of(cls, table: Table, frequencies: Frequencies) -> "Profiles":
         powers = _powers(table.words, frequencies)
-        columns = [WeighedColumn(column, frequencies, powers) for column in table.columns]
+        columns = [
+            WeighedColumn(column, frequencies, WeighedBags(words, powers))
+            for column, words in zip(table.columns, table.column_words, strict=True)
+        ]
         return cls(table, frequencies, columns, WeighedBags(table.words, powers))
 
     def __len__(self) -> int:

@@ -63,16 +63,25 @@ def name_field(fields: Sequence[Field], clean: Mapping[str, pl.Series], columns:
 
     def fitness(field: Field) -> tuple[float, int]:
         concept, values = concept_of(field.columns[0]), clean[field.name]
-        points = {"given_name": 4, "name": 2, "person": 1, "company": 1}.get(concept, 0)
+        points: float = {"given_name": 4, "name": 2, "person": 1, "company": 1}.get(concept, 0)
         points += 3 * (field.kind == "given_name" and any(other.kind == "surname" for other in fields))
         points -= 2 * bool(MAKERS.intersection(header_words(field.columns[0]).split()))
         points -= 2 * (mean_words(values) > LONGEST_NAME)
+        points += 3 * round(values.count() / len(values), 1)
         # People put the name first, but that alone must not outweigh what the values are.
         return points + 0.5 * (field.kind in (*TITLES, *PERSONAL)) + 0.25 * (field is first), values.n_unique()
 
     able = list(filter(may_name, fields))
     first = min(able, key=start, default=None)
     return fields.index(max(able, key=fitness)) if able else None
+
+
+def surname_field(fields: Sequence[Field], name: int | None) -> int | None:
+    """Beside a given name. A surname with no telling header passes for a label, but is the most varied one."""
+    if name is None or fields[name].kind != "given_name":
+        return None
+    kinds = [field.kind for field in fields]
+    return next((kinds.index(kind) for kind in ("surname", "name") if kind in kinds), None)
 
 
 def mean_words(values: pl.Series) -> float:

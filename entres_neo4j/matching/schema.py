@@ -11,7 +11,7 @@ from entres_neo4j.matching.arrays import hash_texts, lowest, mix
 from entres_neo4j.matching.crowds import Prototype, find_crowds
 from entres_neo4j.matching.fields import Field, detect_fields, normalise
 from entres_neo4j.matching.records import Records
-from entres_neo4j.matching.roles import mean_words, name_field
+from entres_neo4j.matching.roles import mean_words, name_field, surname_field
 from entres_neo4j.matching.settings import Settings
 from entres_neo4j.matching.tokens import value_hashes
 
@@ -24,7 +24,7 @@ TEXTUAL = frozenset(
     {"given_name", "surname", "person", "company", "name", "text", "list", "address", "model_number", "code"}
 )
 WORDY = 1.8  # mean words in a value, from which a field is also compared by the rarity of its words
-PART_SHARE = 0.8  # a field is part of another when the other holds all its words in this share of the rows
+PART_SHARE = 0.5  # a field is part of another when the other holds all its words in this share of the rows
 NOTHING_LEFT = 0.005  # a field that adds words to its parts in fewer rows than this is dropped
 
 
@@ -55,10 +55,8 @@ class Schema:
     @property
     def captions(self) -> tuple[str, ...]:
         """The raw columns that best name a record."""
-        named = [self.fields[self.name or 0]] if self.fields else []
-        if named and named[0].kind == "given_name":
-            named += [each for each in self.fields if each.kind == "surname"][:1]
-        return tuple(column for each in named for column in each.columns)
+        places = (self.name or 0, surname_field(self.fields, self.name)) if self.fields else ()
+        return tuple(column for place in places if place is not None for column in self.fields[place].columns)
 
     def canonical(self, records: Records) -> list[pl.Series]:
         """The clean values of each field."""

@@ -1,6 +1,6 @@
 """Records as numbers: each field's distinct values, and the tokens that they hold."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +17,7 @@ from entres_neo4j.matching.tokens import Tokens, value_hashes
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-FEW_FIELDS = 3  # with no more fields than this, a typo may leave no whole token to find a record by
+FEW_FIELDS = 5  # with no more fields than this, a typo may leave no whole token to find a record by
 MANY_ROWS = 5_000  # below this, threads cost more than they save
 
 
@@ -38,14 +38,13 @@ class Bags:
 class Column:
     """One field. `codes` gives each record's place among the distinct `values`, or their number if it has none.
 
-    `words` and `trigrams` have a set for each value and an empty one after them, so `codes` indexes them too.
+    `trigrams` has a set for each value and an empty one after them, so `codes` indexes it too.
     """
 
     field: Field
     values: pl.Series
     hashes: np.ndarray
     codes: np.ndarray
-    words: Bags
     trigrams: Bags | None
     hints: list[np.ndarray]
 
@@ -60,11 +59,17 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """words: the words of each record, whichever fields hold them. content: a hash that identical records share.
-    keys: a hash of each record's key. sources: a hash of its source. identifiers: hashes, 0 where missing.
-    crowded: whether the record is one of a crowd."""
+    """Encoded records.
+
+    column_words: for each column, the words of each value, indexed by its codes.
+    words: the words of each record, whichever fields hold them.
+    content: a hash that identical records share.
+    keys, sources, identifiers: hashes of these, 0 for a missing identifier.
+    crowded: whether the record is one of a crowd.
+    """
 
     columns: list[Column]
+    column_words: list[Bags]
     words: Bags
     content: np.ndarray
     keys: np.ndarray
@@ -83,9 +88,10 @@ class Table:
 
 def encode(schema: Schema, records: Records) -> Table:
     clean = schema.canonical(records)
-    columns = in_parallel(
+    encoded = in_parallel(
         lambda place: _column(schema, place, clean[place]), range(len(clean)), worthwhile=len(records) > MANY_ROWS
     )
+    columns, words = [column for column, _ in encoded], [found for _, found in encoded]
     declared = schema.identifier_values(records).values()
     identifiers = [value_hashes(values, -2 - place) for place, values in enumerate(declared)]
     values = [np.append(column.hashes, np.uint64(0))[column.codes] for column in columns]
@@ -93,7 +99,8 @@ def encode(schema: Schema, records: Records) -> Table:
     for hashes in (*values, *identifiers):
         content += hashes
     return Table(
-        *_share_words(columns, len(records)),
+        columns,
+        *_bags_of_words(columns, words, len(records)),
         content=mix(content),
         keys=hash_texts(records.keys),
         sources=hash_texts(records.sources.cast(pl.String)),
@@ -106,43 +113,52 @@ def sparse(lengths: np.ndarray, indices: np.ndarray, width: int) -> "csr_array":
     """A Boolean matrix from the length and the column numbers of each row."""
     from scipy.sparse import csr_array
 
-    ends = np.zeros(len(lengths) + 1, np.int32)
+    ends = np.zeros(len(lengths) + 1, np.int32 if len(indices) < 2**31 else np.int64)
     np.cumsum(lengths, out=ends[1:])
     matrix = csr_array((np.ones(len(indices), bool), indices, ends), shape=(len(lengths), width))
     matrix.sum_duplicates()
     return matrix
 
 
-def _column(schema: Schema, place: int, clean: pl.Series) -> Column:
-    field, present = schema.fields[place], clean.drop_nulls()
-    hashes = value_hashes(present, place)
+def _column(schema: Schema, place: int, clean: pl.Series) -> tuple[Column, Tokens]:
+    """Also gives the words of each distinct value."""
+    field, present = schema.fields[place], clean.is_not_null()
+    values = clean.filter(present)
+    hashes = value_hashes(values, place)
     firsts, present_codes = factorise(hashes)
-    values, hashes = present.gather(firsts), hashes[firsts]
+    values, hashes = values.gather(firsts), hashes[firsts]
     codes = np.full(len(clean), len(values), np.int32)
-    codes[clean.is_not_null().to_numpy()] = present_codes
+    codes[present.to_numpy()] = present_codes
 
-    wordy, textual = field.name in schema.wordy, field.kind in TEXTUAL
-    words = tokens.words(values, wordy) if textual else Tokens(np.arange(len(values)), hashes)
-    trigrams = None
-    hints = tokens.buckets(field.kind, values)
+    wordy, trigrams = field.name in schema.wordy, None
     if wordy:
         holders, found = tokens.trigrams(values)
         trigrams = Bags.of(Tokens(holders, salted(found, place + 1)), len(values) + 1)
-    if not hints and len(schema.fields) <= 5:
-        hints = tokens.ends(values, 5 if wordy else 3)
-    hints = [salted(hint, place + 1) for hint in hints]
-    return Column(field, values, hashes, codes, Bags.of(words, len(values) + 1), trigrams, hints)
+    hints = tokens.buckets(field.kind, values)
+    if not hints and len(schema.fields) <= FEW_FIELDS:
+        hints = tokens.ends(values, wordy)
+    words = tokens.words(values, wordy) if field.kind in TEXTUAL else Tokens(np.arange(len(values)), hashes)
+    return Column(field, values, hashes, codes, trigrams, [salted(hint, place + 1) for hint in hints]), words
 
 
-def _share_words(columns: list[Column], rows: int) -> tuple[list[Column], Bags]:
-    """The columns with their words numbered in one vocabulary, and the words of each record."""
-    hashes = np.concatenate([np.empty(0, np.uint64), *(column.words.hashes for column in columns)])
+def _bags_of_words(columns: list[Column], found: list[Tokens], rows: int) -> tuple[list[Bags], Bags]:
+    """The words of each column's values, and those of each record, all numbered in one vocabulary."""
+    hashes = np.concatenate([np.empty(0, np.uint64), *(words.hashes for words in found)])
     firsts, codes = factorise(hashes)
-    hashes, renumbered = hashes[firsts], []
-    of_records = sparse(np.zeros(rows, np.int32), np.empty(0, np.int32), len(hashes))
-    for column in columns:
-        own, codes = np.split(codes, [len(column.words.hashes)])
-        of_values = sparse(np.diff(column.words.matrix.indptr), own[column.words.matrix.indices], len(hashes))
-        renumbered.append(replace(column, words=Bags(of_values, hashes)))
-        of_records += of_values[column.codes]
-    return renumbered, Bags(of_records, hashes)
+    hashes = hashes[firsts]
+    sizes = [
+        np.bincount(words.holders, minlength=column.missing + 1) for column, words in zip(columns, found, strict=True)
+    ]
+    own_codes = np.split(codes.copy(), np.cumsum([len(words.hashes) for words in found]))
+    of_values = [
+        Bags(sparse(lengths, own, len(hashes)), hashes) for lengths, own in zip(sizes, own_codes, strict=False)
+    ]
+
+    offsets = np.cumsum([0, *map(len, sizes)], dtype=np.int32)
+    held = np.empty((rows, len(columns)), np.int32)
+    for place, column in enumerate(columns):
+        held[:, place] = column.codes + offsets[place]
+    values_of_records = sparse(np.full(rows, len(columns)), held.ravel(), offsets[-1])
+    of_records = values_of_records @ sparse(np.concatenate([offsets[:0], *sizes]), codes, len(hashes))
+    of_records.sort_indices()
+    return of_values, Bags(of_records, hashes)

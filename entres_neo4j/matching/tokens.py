@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from entres_neo4j.matching.arrays import code_points, hash_texts, mix, salted, spans
+from entres_neo4j.matching.arrays import code_points, hash_texts, mix, places, salted, spans
 
-MOST_WORDS = 100  # what tells a text from others is at its start; the bounds keep the cost of a pair fixed
+MOST_WORDS = 120  # what tells a text from others is at its start; the bounds keep the cost of a pair fixed
 MOST_CHARACTERS = 200
-END = 5  # characters in the hints that survive a typo at a value's other end
+END = {False: 3, True: 5}  # characters in the hints that survive a typo at the other end of a word, and of a text
 DAYS_IN_BUCKET = 16
 AMOUNT_BUCKET = 0.08  # in natural logarithms, so about 8%
 DEGREES_IN_BUCKET = (0.01, 0.4)  # about a kilometre, for a building; about forty, for a town
@@ -24,8 +24,9 @@ class Tokens(NamedTuple):
 
 def value_hashes(values: pl.Series, place: int) -> np.ndarray:
     """Hashes of whole values, particular to the field at this place. They are 0 for missing, and never a code's."""
-    hashes = salted(hash_texts(values.fill_null("")), place + 1) & ~np.uint64(1)
-    return hashes * values.is_not_null().to_numpy() if values.has_nulls() else hashes
+    if values.has_nulls():
+        return value_hashes(values.fill_null(""), place) * values.is_not_null().to_numpy()
+    return salted(hash_texts(values), place + 1) & ~np.uint64(1)
 
 
 def hash_words(found: pl.Series) -> np.ndarray:
@@ -39,16 +40,16 @@ def is_code(hashes: np.ndarray) -> np.ndarray:
 
 def words(values: pl.Series, with_pieces: bool) -> Tokens:
     """With pieces, "ysp3050bk" also gives "ysp" and "3050", which other spellings of a model number share."""
-    if not with_pieces and not values.str.contains(" ", literal=True).any():
-        return Tokens(np.arange(len(values)), hash_words(values))
-    text = pl.first()
-    found = text.str.split(" ").list.head(MOST_WORDS)
+    lists = values.str.split(" ")
     if with_pieces:
-        mixed = text.str.extract_all("[a-z0-9]*(?:[a-z][0-9]|[0-9][a-z])[a-z0-9]*").list.head(MOST_WORDS).list.join(" ")
-        found = found.list.concat(mixed.str.extract_all("[a-z]{3,}|[0-9]{3,}").list.head(MOST_WORDS))
-    lists = values.to_frame().select(found).to_series()
-    holders = np.repeat(np.arange(len(values)), lists.list.len().to_numpy())
-    return Tokens(holders, hash_words(lists.explode().drop_nulls()))
+        mixed = values.str.extract_all("[a-z0-9]*(?:[a-z][0-9]|[0-9][a-z])[a-z0-9]*").list.join(" ")
+        lists = mixed.str.extract_all("[a-z]{3,}|[0-9]{3,}").list.head(MOST_WORDS // 2).list.concat(lists)
+    found = lists.explode(empty_as_null=False)
+    if len(found) == len(values):
+        return Tokens(np.arange(len(values)), hash_words(found))
+    lengths = lists.list.len().to_numpy().astype(np.int64)
+    kept = places(lengths) < MOST_WORDS
+    return Tokens(np.repeat(np.arange(len(values)), lengths)[kept], hash_words(found)[kept])
 
 
 def trigrams(values: pl.Series) -> Tokens:
@@ -62,10 +63,11 @@ def trigrams(values: pl.Series) -> Tokens:
     return Tokens(np.repeat(np.arange(len(values)), counts), mix(packed))
 
 
-def ends(values: pl.Series, END) -> list[np.ndarray]:
+def ends(values: pl.Series, wordy: bool) -> list[np.ndarray]:
     """Hashes of how each value begins and ends."""
     squeezed = values.str.replace_all(" ", "", literal=True)
-    return [salted(hash_texts(squeezed.str.head(END)), 1), salted(hash_texts(squeezed.str.tail(END)), 2)]
+    size = END[wordy]
+    return [salted(hash_texts(squeezed.str.head(size)), 1), salted(hash_texts(squeezed.str.tail(size)), 2)]
 
 
 def buckets(kind: str, values: pl.Series) -> list[np.ndarray]:

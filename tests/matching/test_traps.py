@@ -66,7 +66,10 @@ def test_twins_and_housemates_stay_apart(size, households, twins, whole_names):
 def test_names_that_differ_only_in_a_number_stay_apart(with_town):
     names = companies(150)
     numbered = [f"{name} Fund {number}" for name in names[:20] for number in (1, 2, 12)]
-    rows = [{"company": name, "town": word(random.Random(name[:9]))} for name in numbered + names[20:] + names[20:60]]
+    rows = [
+        {"company": name, "town": word(random.Random(name.split(" Fund")[0]))}
+        for name in numbered + names[20:] + names[20:60]
+    ]
     groups = groups_of(rows if with_town else [{"company": row["company"]} for row in rows])
     assert len(set(groups[: len(numbered)])) == len(numbered)
     assert len(set(groups)) == len(numbered) + len(names[20:])
@@ -132,7 +135,10 @@ def test_names_with_no_duplicates_give_none():
 def test_a_table_of_ten_rows_works(seed):
     rows, _ = people(7, copies=[1], seed=seed)
     rng = random.Random(seed)
-    rows += [row | {column: mistype(rng, row[column])} for row, column in zip(rows, ("surname", "born", "phone"), strict=False)]
+    rows += [
+        row | {column: mistype(rng, row[column])}
+        for row, column in zip(rows, ("surname", "born", "phone"), strict=False)
+    ]
     assert pairwise_f1([*range(7), 0, 1, 2], groups_of(rows)) == 1
 
 
@@ -157,13 +163,17 @@ def test_an_entity_of_a_thousand_records_stays_whole(others):
 
 def test_a_shared_surname_costs_linear_pairs():
     rows, truth = people(3000)
-    matches = match_all(records_of([row | {"surname": "smith" if at % 10 else row["surname"]} for at, row in enumerate(rows)]))[1]
+    matches = match_all(
+        records_of([row | {"surname": "smith" if at % 10 else row["surname"]} for at, row in enumerate(rows)])
+    )[1]
     assert len(matches.pairs) < 2 * len(rows)
     assert pairwise_f1(truth, components(len(rows), matches.pairs)) > 0.95
 
 
 @pytest.mark.parametrize("link", [True, False])
-@pytest.mark.parametrize("rows", [[], [{"a": "x"}], [{"a": None}] * 3, [{}] * 3], ids=["none", "one", "blank", "no columns"])
+@pytest.mark.parametrize(
+    "rows", [[], [{"a": "x"}], [{"a": None}] * 3, [{}] * 3], ids=["none", "one", "blank", "no columns"]
+)
 def test_next_to_nothing_gives_no_pairs(rows, link):
     matches = match_all(records_of(rows, list("abc")[: len(rows)]), link=link)[1]
     assert len(matches.information) == len(rows)
