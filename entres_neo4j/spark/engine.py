@@ -63,8 +63,8 @@ class Engine:
     ) -> tuple[Inputs, dict[str, Any]]:
         if project.exists:
             raise InputError(
-                f"Project {project.name!r} is loaded already, and the Spark engine only makes new ones. Add to it without "
-                "--engine spark, get its rows with `entres export`, or choose another --project."
+                f"Project {project.name!r} is loaded already, and the Spark engine only makes new ones. Add to it "
+                "without --engine spark, get its rows with `entres export`, or choose another --project."
             )
         naming = inputs.Naming(options.get("id_column"), options.get("source_column"), options.get("source"))
         reading = Reading(options.get("format"), options.get("encoding"), options.get("delimiter"))

@@ -70,7 +70,9 @@ def match_all(
 
 def _edges(found: candidates.Found, model: Model, columns: Sequence[str], link: bool, total: int) -> Parts:
     def selected(outline: Outline, ranked: pl.DataFrame) -> Iterator[Parcel]:
-        pairs = select_pairs(model, outline.as_profiles, *(column.to_numpy() for column in ranked), link, total)
+        pairs = select_pairs(
+            model, outline.as_profiles, *(column.to_numpy(writable=True) for column in ranked), link, total
+        )
         left, right = pairs["left"].to_numpy(), pairs["right"].to_numpy()
         edges = outline.pairs(left, right, precedence=outline["_precedence"][left]).hstack(pairs.drop("left", "right"))
         yield Parcel("edges", edges, home_of(edges["left"]))
@@ -82,7 +84,7 @@ def _edges(found: candidates.Found, model: Model, columns: Sequence[str], link: 
         if link:
             yield Parcel("edges", outline.pairs(poorer, richer, score=scores), part.index)
         else:
-            yield from selected(outline, pl.DataFrame([poorer, richer, scores]))
+            yield from selected(outline, pl.DataFrame({"left": poorer, "right": richer, "score": scores}))
 
     def contested(part: Part) -> Iterator[Parcel]:
         outline = Outline(part["records"])

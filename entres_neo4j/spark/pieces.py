@@ -112,7 +112,7 @@ def _row_starts(context: SparkContext, files: list[Path]) -> dict[Path, list[Row
     quotes = lines = 0
     for (file, start, _), scan in zip(stretches, scans, strict=True):
         quotes, lines = (quotes, lines) if start else (0, 0)
-        # A stray quote upsets the count. Should a cut then fall inside a quoted cell, the reader refuses its first half.
+        # A stray quote upsets the count. If a cut then falls in a quoted cell, the reader refuses the open quote.
         if found := scan.starts[quotes % 2] or scan.starts[1 - quotes % 2]:
             starts[file].append(RowStart(start + found.byte, lines + found.lines_before))
         quotes, lines = quotes + scan.quotes, lines + scan.lines
