@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
+from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
 from entres_neo4j import options as given
@@ -42,47 +43,62 @@ class Engine:
     ) -> dict[str, Any]:
         if out is None:
             raise InputError(
-                "The Spark engine gives no frame, as that would gather the table. Give `out`, or use `load`."
+                "The Spark engine gives no frame, which would gather the table. Give `out`, or use `load`."
             )
         tables.check_output(str(out), data, format=out_format)
         kind = exporting.streamed_format(str(out), out_format)
         connection.name_after([str(each.path or f"frame-{uuid.uuid4().hex}") for each in _described(data, options)])
-        with connection.turn(creating="rows") as project:
-            read, summary = self._load(project, data, options, follow=True)
-            exporting.export(project, read.layouts, str(out), kind, raw)
+        with connection.bare_turn(creating=True) as project:
+            summary = self._load(project, data, options, follow=True)
+            exporting.export(project, str(out), kind, raw)
             entities = project.reader.run("spark/count_entities")["entities"]
-        return {"project": project.name, "records": len(read), "entities": entities, **summary}
+        return {"project": project.name, "records": project.state.records, "entities": entities, **summary}
 
     def load(self, connection: Connection, data: Sequence[Any], options: LoadOptions) -> dict[str, Any]:
         _described(data, options)
-        with connection.turn(creating="rows") as project:
-            return {"project": project.name, **self._load(project, data, options, follow=False)[1]}
+        with connection.bare_turn(creating=True) as project:
+            return {"project": project.name, **self._load(project, data, options, follow=False)}
 
-    def _load(
-        self, project: Project, data: Sequence[Any], options: LoadOptions, *, follow: bool
-    ) -> tuple[Inputs, dict[str, Any]]:
-        if project.exists:
+    def _load(self, project: Project, data: Sequence[Any], options: LoadOptions, *, follow: bool) -> dict[str, Any]:
+        lanes = _interrupted_lanes(project, data)
+        if project.exists and not lanes:
             raise InputError(
                 f"Project {project.name!r} is loaded already, and the Spark engine only makes new ones. Add to it "
                 "without --engine spark, get its rows with `entres export`, or choose another --project."
             )
-        naming = inputs.Naming(options.get("id_column"), options.get("source_column"), options.get("source"))
-        reading = Reading(options.get("format"), options.get("encoding"), options.get("delimiter"))
         with session(self.spark, self.master) as spark:
-            context, turn = spark.sparkContext, writing.Turn.of(project)
+            context = spark.sparkContext
             with project.progress.task("Starting executors"):
-                context.parallelize([turn], 1).foreach(writing.Turn.check)
-            with read_inputs(context, data, naming, reading, project.progress) as read:
-                try:
-                    lanes = _stage(project, read, options, follow)
-                except Exception:
-                    with suppress(EntresError):  # if Neo4j is gone too, the next load removes what was staged
-                        project.drop()
-                    raise
+                context.parallelize([writing.Turn.of(project)], 1).foreach(writing.Turn.check)
+            if lanes:
+                project.progress.note("Finishing the load that was interrupted, with the rows and options that it had.")
+            else:
+                lanes = _stage_or_drop(project, context, data, options, follow)
             writing.bind(project)
             writing.carry_out(project, context, lanes)
         resolution.resolve(project)  # components too large for one step
-        return read, {"added": len(read), "updated": 0, "unchanged": 0, "deleted": 0, "learned": True}
+        return {"added": project.state.records, "updated": 0, "unchanged": 0, "deleted": 0, "learned": True}
+
+
+def _interrupted_lanes(project: Project, data: Sequence[Any]) -> int | None:
+    """The number of lanes, if a load of these paths became binding and was not finished."""
+    loaded = {path for layout in project.state.layouts for path in layout.paths}
+    is_same = project.has_journal and loaded == {str(described(each).path) for each in data}
+    return project.reader.run("spark/count_lanes")["lanes"] if is_same else None
+
+
+def _stage_or_drop(
+    project: Project, context: SparkContext, data: Sequence[Any], options: LoadOptions, follow: bool
+) -> int:
+    naming = inputs.Naming(options.get("id_column"), options.get("source_column"), options.get("source"))
+    reading = Reading(options.get("format"), options.get("encoding"), options.get("delimiter"))
+    with read_inputs(context, data, naming, reading, project.progress) as read:
+        try:
+            return _stage(project, read, options, follow)
+        except Exception:
+            with suppress(EntresError):  # if Neo4j is gone too, the next load removes what was staged
+                project.drop()
+            raise
 
 
 def _described(data: Sequence[Any], options: LoadOptions) -> list[tables.Table]:

@@ -2,7 +2,7 @@
 
 import gzip
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
@@ -12,7 +12,6 @@ import pyarrow.parquet as pq
 from entres_neo4j.errors import InputError
 from entres_neo4j.graph import records
 from entres_neo4j.graph.project import Project
-from entres_neo4j.graph.state import Layout
 from entres_neo4j.operations.results import Result, result
 from entres_neo4j.tables import replacing, to_polars, write_table
 from entres_neo4j.tables.formats import is_gzip_name, named_format
@@ -30,14 +29,14 @@ def streamed_format(out: str, option: str | None) -> str:
     return kind
 
 
-def export(project: Project, layouts: Sequence[Layout], out: str, kind: str, raw: bool) -> None:
+def export(project: Project, out: str, kind: str, raw: bool) -> None:
     numbers, size = records.number_range(project), -(-PAGE_CELLS // len(records.all_properties(project)))
     with project.progress.task("Exporting", len(numbers)) as advance, replacing(out) as file:
 
         def page(start: int) -> Result:
             rows = records.by_range(project, numbers[start : start + size])
             advance(len(rows))
-            return result(layouts, rows)
+            return result(project.state.layouts, rows)
 
         pages = map(page, range(0, len(numbers), size))
         with gzip.GzipFile("", "wb", GZIP_LEVEL, file, 0) if is_gzip_name(out) else nullcontext(file) as target:

@@ -58,17 +58,22 @@ def read_inputs(
     names = source_names(stubs, State())
     tables = context.union([_tagged(tables_of(context, each, reading), at) for at, each in enumerate(data)])
 
-    def identified(partition: int, items: Iterable[tuple[int, Table]]) -> Iterator[tuple[Piece, bytes]]:
-        for ordinal, (at, table) in enumerate(items):
-            (found,) = prepare([table], replace(naming, source_name=naming.source_name or names[at]), State())
-            digest = xxh3_64_intdigest(found.records.hash_rows().to_numpy().tobytes())
-            piece = Piece(partition, ordinal, at, found.layout, table.notes, len(found.records), digest)
-            yield piece, packed(found.records)
+    def identified(partition: int, items: Iterable[tuple[int, Table]]) -> Iterator[tuple[Piece | InputError, bytes]]:
+        try:
+            for ordinal, (at, table) in enumerate(items):
+                (found,) = prepare([table], replace(naming, source_name=naming.source_name or names[at]), State())
+                digest = xxh3_64_intdigest(found.records.hash_rows().to_numpy().tobytes())
+                piece = Piece(partition, ordinal, at, found.layout, table.notes, len(found.records), digest)
+                yield piece, packed(found.records)
+        except InputError as fault:  # raised, it would be retried, and any fault could come first
+            yield fault, b""
 
     batches = tables.mapPartitionsWithIndex(identified).persist(StorageLevel.DISK_ONLY)
     try:
         with progress.task("Reading"):
-            pieces: list[Piece] = batches.keys().collect()
+            pieces: list[Any] = batches.keys().collect()
+        if faults := [piece for piece in pieces if isinstance(piece, InputError)]:
+            raise faults[0]
         of_inputs = [[piece for piece in pieces if piece.input == at] for at in range(len(data))]
         layouts = list(map(_layout, stubs, names, of_inputs))
         bounds = [0, *accumulate(sum(piece.rows for piece in own) for own in of_inputs)]
@@ -118,10 +123,12 @@ def _by_key(batches: RDD, pieces: list[Piece], layouts: list[Layout], count: int
     columns = [*NAMING, *map(property_of, State(layouts=layouts).columns)]
     nothing = pl.DataFrame(schema=dict.fromkeys(columns, pl.String) | {"_number": pl.Int64, "_made_in": pl.Int64})
 
-    def deal(partition: int, items: Iterable[tuple[Piece, bytes]]) -> Iterator[Parcel]:
+    def deal(partition: int, items: Iterable[tuple[Piece | InputError, bytes]]) -> Iterator[Parcel]:
         yield Parcel("records", nothing, 0)
         unseen = expected[partition]
         for piece, batch in items:
+            if isinstance(piece, InputError):
+                raise piece
             digest, first = surveyed.get(piece[:2], (None, 0))
             if digest != piece.digest:  # it was read again, after its executor died
                 raise _changed()

@@ -70,9 +70,8 @@ def match_all(
 
 def _edges(found: candidates.Found, model: Model, columns: Sequence[str], link: bool, total: int) -> Parts:
     def selected(outline: Outline, ranked: pl.DataFrame) -> Iterator[Parcel]:
-        pairs = select_pairs(
-            model, outline.as_profiles, *(column.to_numpy(writable=True) for column in ranked), link, total
-        )
+        poorer, richer, scores = (column.to_numpy(writable=True) for column in ranked)
+        pairs = select_pairs(model, outline.as_profiles, poorer, richer, scores, link, total)
         left, right = pairs["left"].to_numpy(), pairs["right"].to_numpy()
         edges = outline.pairs(left, right, precedence=outline["_precedence"][left]).hstack(pairs.drop("left", "right"))
         yield Parcel("edges", edges, home_of(edges["left"]))

@@ -18,7 +18,8 @@ pyspark = pytest.importorskip("pyspark")
 from benchmarks.spark import stored  # noqa: E402
 from entres_neo4j import InputError, ServerError  # noqa: E402
 from entres_neo4j.graph import changes, journal  # noqa: E402
-from entres_neo4j.matching import Model  # noqa: E402
+from entres_neo4j.graph.state import Layout  # noqa: E402
+from entres_neo4j.matching import Model, selection  # noqa: E402
 from entres_neo4j.matching.frequencies import Frequencies  # noqa: E402
 from entres_neo4j.spark import exporting, matching, pieces, writing  # noqa: E402
 from tests.people import noisy, people, person  # noqa: E402
@@ -112,7 +113,8 @@ def test_a_run_is_the_local_one_though_executors_die_and_the_driver_sees_no_reco
         assert stored(distributed) == stored(local)
 
 
-def test_linking_a_folder_of_parquet_to_a_data_frame_with_labels(spark, new_resolver, tmp_path):
+def test_linking_a_folder_of_parquet_to_a_data_frame_with_labels(spark, new_resolver, tmp_path, monkeypatch):
+    monkeypatch.setattr(selection, "RECORDS_FOR_A_NEAR_MISS", 100)  # executors keep more, and the driver must cut
     frame = awkward_people().with_columns(pl.col("born").str.to_date())
     left, right = frame[::2], frame[1::2].drop("id")
     folder = tmp_path / "left.parquet"
@@ -133,6 +135,7 @@ def test_linking_a_folder_of_parquet_to_a_data_frame_with_labels(spark, new_reso
         graph = stored(distributed)
         assert graph == stored(local)
         assert any(context for *_, context in graph["edges"]) and distributed.check() == []
+        assert distributed.status()["near_misses"] == selection.most_near_misses(len(frame))
 
 
 def test_spark_keeps_to_loopback_and_never_shows_the_password(spark, address):
@@ -194,9 +197,13 @@ def test_a_lane_that_runs_twice_at_once_is_written_once(resolver):
     assert (resolver.status()["records"], resolver.status()["entities"], resolver.check()) == (50, 50, [])
 
 
-def test_the_next_command_finishes_for_a_driver_that_died(resolver):
+@pytest.mark.parametrize("on_spark", [True, False])
+def test_the_next_command_finishes_for_a_driver_that_died(spark, resolver, tmp_path, on_spark):
     with resolver.turn(creating="rows") as project:
         staged(project, 2)
+        project.state.layouts = [Layout("s", [str(tmp_path)], ["id"], "id", None, {}, ["s"], [])]
         writing.bind(project)
-        writing.work_off(writing.Turn.of(project), 1)
+        writing.work_off(writing.Turn.of(project), 0)
+    if on_spark:
+        assert resolver.run(tmp_path, out=tmp_path / "out.csv", engine="spark")["entities"] == 100
     assert (resolver.status()["records"], resolver.status()["entities"], resolver.check()) == (100, 100, [])
