@@ -125,7 +125,7 @@ def from_text(text: str, dtype: str) -> np.ndarray:
 
 
 def batches(total: int, size: int) -> list[slice]:
-    """Slices that cover `total` items. There is always one, so that empty input gives empty output of the right type."""
+    """Slices that cover `total` items. There is always one, so that no input still gives typed output."""
     return [slice(start, min(start + size, total)) for start in range(0, max(total, 1), size)]
 
 

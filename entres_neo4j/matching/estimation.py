@@ -13,7 +13,7 @@ from entres_neo4j.matching.comparison import Evidence, FieldEvidence
 from entres_neo4j.matching.grades import BITS_PER_OVERLAP
 from entres_neo4j.matching.mixture import TIERS, Mixture, Ratios, against, cells_of, probability, tilts
 from entres_neo4j.matching.rivals import contests_of, context_of
-from entres_neo4j.matching.roles import PERSONAL, Role
+from entres_neo4j.matching.roles import PERSONAL, Role, reliance_on
 from entres_neo4j.matching.sampling import Sample
 
 ROUNDS = 16
@@ -24,11 +24,11 @@ UNRIVALLED_COSINE = 0.15
 SURE_SHARE = 0.8  # or those that agree in this share of the bits of a usual record
 MATCHES_FOR_A_SURE_ONE = 4
 MOST_CONFLICT = {True: 0.4, False: 0.6}  # among matches, in a field that is identifying and in one that is not
-TITLE_CONFLICT = 0.01  # how often matches have wholly different titles
+# How often matches have wholly different titles. Under link, rivals catch the mistakes that a higher rate lets in.
+TITLE_CONFLICT = {False: 0.01, True: 0.05}
 # A given name is taken to be overwritten this many times as often as a surname or a birth date, once the share of
 # those that heavy typing errors explain is set aside. Where those are never overwritten, other names mean other people.
 GIVEN_CONFLICT_FACTOR, TYPING_CONFLICT, GIVEN_CONFLICT_RANGE = 10, 0.01, (1e-4, 0.2)
-CORROBORATING_BITS = 10  # other fields that carry this much can tell a similar name from the same one
 CLOSE_OVERLAP = 0.7
 LOOSENING = 0.35  # how far the overlap that makes a match falls when every record has a close neighbour
 
@@ -57,7 +57,7 @@ class _FieldFit:
         self.own = np.tile(self.scale.belief / 2, (classes, 1))
         self.may_show = np.ones_like(self.own, bool)
         self.fixed_conflict: float | None = None
-        self.alone = 0.0
+        self.alone, self.link = 0.0, sample.link
 
     def pin(self, of_class: int) -> None:
         """Lets a class agree in this field by chance only."""
@@ -85,6 +85,9 @@ class _FieldFit:
         shares = counts + BELIEF_PAIRS * self.scale.belief
         shares /= shares.sum()
         found = shares[self.scale.conflict].sum()
+        if self.fixed_conflict and self.link:  # every kind of conflict stays possible, for rivals to judge
+            kinds = self.scale.conflict
+            shares[kinds] = (shares[kinds] + found / kinds.sum()) / 2
         if self.role.incidental:
             return shares
         wanted = self.fixed_conflict or min(found, MOST_CONFLICT[self.role.identifying])
@@ -125,7 +128,7 @@ def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int
         for place in places:
             fits[place].pin(of_class)
     if name is not None:
-        fits[name].alone = _alone(roles, name)
+        fits[name].alone = reliance_on(roles, name)
 
     for _ in range(ROUNDS):
         members = shares * sample.weights
@@ -133,7 +136,7 @@ def fit_mixture(evidence: Evidence, sample: Sample, roles: list[Role], name: int
         sizes[0] = min(sizes[0], MATCHES_FOR_A_SURE_ONE * members[0] @ sure)
         sizes += 0.5
         if name is not None:
-            fits[name].fixed_conflict = _name_conflict(fits, name, members[0])
+            fits[name].fixed_conflict = _name_conflict(fits, name, members[0], sample.link)
         mixture = Mixture(np.log2(sizes / sample.all_pairs), [fit.update(members, sizes[0]) for fit in fits])
         odds = mixture.odds([fit.cells for fit in fits], len(evidence))
         doubt = against(odds)
@@ -170,18 +173,10 @@ def _unrivalled(evidence: Evidence, sample: Sample, sources: np.ndarray) -> np.n
     return (scores + context_of(scores, contests) > 0) & (sample.weights[:count] == 1)
 
 
-def _alone(roles: list[Role], name: int) -> float:
-    """From 0 to 1, how far the name is all there is to go by."""
-    others = [role for place, role in enumerate(roles) if place != name and not role.incidental]
-    if roles[name].kind == "company":  # unlike people and places, companies seldom have namesakes
-        others = [role for role in others if role.identifying]
-    return max(1 - sum(role.mean_bits * role.filled for role in others) / CORROBORATING_BITS, 0)
-
-
-def _name_conflict(fits: list[_FieldFit], name: int, matches: np.ndarray) -> float:
+def _name_conflict(fits: list[_FieldFit], name: int, matches: np.ndarray, link: bool) -> float:
     """How often matches conflict in the name. The data cannot say, since relatives look just the same."""
     if fits[name].role.kind not in PERSONAL:
-        return TITLE_CONFLICT
+        return TITLE_CONFLICT[link]
     matches = matches * ~fits[name].conflicts  # or housemates would vouch for each other
     lasting = [fit for fit in fits if fit.role.kind in ("surname", "date") and fit.role.filled > 0.5]
     rates = [matches @ fit.conflicts / (matches @ (fit.conflicts | fit.agrees) + BELIEF_PAIRS) for fit in lasting]

@@ -29,9 +29,9 @@ def explain_pair(model: Model, records: Records, left: int, right: int) -> list[
     terms = {
         owner: float(bits[0]) for owner, bits in scoring.terms_of(model, profiles, evidence, poorer, richer).items()
     }
-    for owner in DESCRIPTIONS:
-        if owner != scoring.PRIOR and abs(terms.get(owner, 1)) < NEGLIGIBLE:
-            terms[scoring.PRIOR] += terms.pop(owner)
+    for name in DESCRIPTIONS:
+        if name != scoring.PRIOR and abs(terms.get(name, 1)) < NEGLIGIBLE:
+            terms[scoring.PRIOR] += terms.pop(name)
     explained = []
     for owner, bits in terms.items():
         if isinstance(owner, int):

@@ -82,6 +82,6 @@ def scale_of(field: Field, wordy: bool) -> Scale:
     rarity = np.where(conflict | ((overlap > 0) & (overlap < 1)), 0, NEAR_RARITY)
     # Matches mostly agree, and conflict about one time in twenty.
     belief = np.where(conflict, 0.05 / conflict.sum(), 0.25 / max((~conflict).sum() - 2, 1))
-    ceiling[-2:], rarity[-2:], belief[-2:] = (SURE_ALONE, 0), 1, (0.7, 0.01)
+    ceiling[-2:], rarity[-2:], belief[-2:] = (SURE_ALONE, -SURE_ALONE), 1, (0.7, 0.01)
     of_level = np.array([names.index(level) if level in names else -1 for level in levels], np.int8)
     return Scale(tuple(names), of_level, overlap, conflict, belief / belief.sum(), ceiling, rarity)

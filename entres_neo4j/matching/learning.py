@@ -12,7 +12,7 @@ from entres_neo4j.matching.mixture import Mixture
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.refinement import measures_of, refine_by_labels, refine_by_rivals
-from entres_neo4j.matching.roles import PERSONAL, Role, surname_field
+from entres_neo4j.matching.roles import Role, reliance_on, surname_field
 from entres_neo4j.matching.sampling import Census, Sample, sample_pairs, with_rivals
 from entres_neo4j.matching.schema import Schema
 from entres_neo4j.matching.scoring import score_pairs
@@ -22,7 +22,7 @@ from entres_neo4j.matching.settings import Settings
 # Without link a wrong match can join two whole entities, which costs more than a missed one.
 THRESHOLDS = {True: float(np.log2(0.4 / 0.6)), False: 0.0}
 TOLERANCE_SHARE = 0.3  # of the median record's information
-LEAST_TOLERANCE = 15  # bits: one rare word more does not make a record the richer kind
+LEAST_TOLERANCE = 15.0  # bits: one rare word more does not make a record the richer kind
 HOPELESS = -25.0  # pairs under this score teach nothing about rivals
 MOST_LABELS = 50_000
 
@@ -58,7 +58,6 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
         else Fit(Mixture(np.array([HOPELESS]), []), None)
     )
     scores = fit.mixture.scores(evidence)
-    information = float(np.median(profiles.information[sample.rows])) if len(sample.rows) else 0.0
     model = Model(
         schema=schema,
         frequencies=profiles.frequencies,
@@ -66,14 +65,23 @@ def learn_mixture(schema: Schema, profiles: Profiles, sample: Sample) -> tuple[M
         correction=np.zeros(len(measures_of(evidence, scores))),
         other_name=fit.other_name,
         threshold=THRESHOLDS[sample.link],
-        tolerance=float(round(max(TOLERANCE_SHARE * information, LEAST_TOLERANCE))),
+        tolerance=_tolerance(profiles, sample.rows, roles, schema.name),
         settings=Settings(),
     )
     return model, sample.only(np.flatnonzero(scores[: sample.candidates] > HOPELESS))
 
 
+def _tolerance(profiles: Profiles, rows: np.ndarray, roles: list[Role], name: int | None) -> float:
+    if not len(rows):
+        return LEAST_TOLERANCE
+    usual = max(TOLERANCE_SHARE * np.median(profiles.information[rows]), LEAST_TOLERANCE)
+    # A long note on one payment makes no better record of a company, so the rule must overlook such bits.
+    incidental = [weighed for weighed, role in zip(profiles.columns, roles, strict=True) if role.incidental]
+    overlooked = sum(weighed.words.totals[weighed.column.codes[rows]] for weighed in incidental)
+    return float(round(usual + np.quantile(overlooked, 0.9) * (0 if name is None else reliance_on(roles, name))))
+
+
 def _roles(schema: Schema, profiles: Profiles, sample: Sample) -> list[Role]:
-    of_party = not sample.link and schema.name is not None and schema.fields[schema.name].kind in (*PERSONAL, "company")
     roles = []
     for place, weighed in enumerate(profiles.columns):
         codes = weighed.column.codes[sample.rows]
@@ -81,7 +89,8 @@ def _roles(schema: Schema, profiles: Profiles, sample: Sample) -> list[Role]:
         bits = bits if len(bits) else np.array([profiles.frequencies.most_bits])
         filled = len(bits) / max(len(codes), 1)
         kind = "surname" if place == surname_field(schema.fields, schema.name) else weighed.column.field.kind
-        roles.append(Role.of(kind, bits, filled, profiles.frequencies.records, of_party))
+        incidental = schema.incidental(place) and not sample.link  # under link, a row is the thing
+        roles.append(Role.of(kind, bits, filled, profiles.frequencies.records, incidental))
     return roles
 
 

@@ -19,6 +19,8 @@ SETTLED = 0.0003  # the share of matches that may still change in a round
 STRIDE = 1.7  # each round moves only part of the way to the fixed point, so it is safe to overshoot
 RIDGE = 0.02
 LABEL_RIDGE = 4.0  # stewards label the exceptions, so one label must move little
+# Bits withheld while learning. Without them, unrivalled namesakes neither gain nor lose in a round, and may creep in.
+CAUTION = 0.35
 FEWEST_UNMATCHED = 0.05  # the share of a source that is taken to lack a match, however complete the overlap seems
 
 
@@ -53,7 +55,8 @@ class Contest:
 
     def settle(self, scores: np.ndarray) -> np.ndarray:
         """The probability of each pair, given its rivals. Also brings `bonus` up to date."""
-        chances = probability(scores + self.bonus + context_of(scores + self.bonus, self.contests))
+        scores = scores + self.bonus - CAUTION
+        chances = probability(scores + context_of(scores, self.contests))
         matches = np.bincount(self.source_pairs, chances * self.weights)
         both_unmatched = np.maximum(1 - matches / (self.sizes + 1), FEWEST_UNMATCHED).prod(axis=0)
         self.bonus = -float(np.log2((matches @ both_unmatched + 1) / (matches.sum() + 1)))

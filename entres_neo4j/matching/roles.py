@@ -10,6 +10,7 @@ from entres_neo4j.matching.fields import Field
 from entres_neo4j.matching.fields.headers import concept_of, header_words
 
 PERSONAL = ("given_name", "person")
+PARTIES = (*PERSONAL, "company")
 TITLES = ("person", "company", "text", "model_number")
 LABELS = ("name", "surname", "list")
 # Beside the name of a person or company these describe an occasion, such as a payment, and change from row to row.
@@ -17,6 +18,7 @@ INCIDENTAL = ("text", "list", "amount", "event_date", "duration")
 # A column with such a header names who made the thing, not the thing.
 MAKERS = frozenset({"manufacturer", "brand", "author", "director", "publisher", "artist", "owner", "employer"})
 NAME_FILLED = 0.7  # the share of records that must have a field for it to be their name
+CORROBORATING_BITS = 10  # other fields that carry this much can tell a similar name from the same one
 LONGEST_NAME = 15  # words, on average
 
 
@@ -34,9 +36,7 @@ class Role:
     identifying: bool
 
     @classmethod
-    def of(cls, kind: str, bits: np.ndarray, filled: float, records: int, of_party: bool) -> "Role":
-        """`of_party` says that the records are of people or companies, which may each have many."""
-        incidental = of_party and kind in INCIDENTAL
+    def of(cls, kind: str, bits: np.ndarray, filled: float, records: int, incidental: bool) -> "Role":
         return cls(
             kind,
             bits,
@@ -48,6 +48,14 @@ class Role:
     @property
     def mean_bits(self) -> float:
         return float(self.bits.mean())
+
+
+def reliance_on(roles: list[Role], name: int) -> float:
+    """From 0 to 1, how far the name is all there is to go by."""
+    others = [role for place, role in enumerate(roles) if place != name and not role.incidental]
+    if roles[name].kind == "company":  # unlike people and places, companies seldom have namesakes
+        others = [role for role in others if role.identifying]
+    return max(1 - sum(role.mean_bits * role.filled for role in others) / CORROBORATING_BITS, 0)
 
 
 def name_field(fields: Sequence[Field], clean: Mapping[str, pl.Series], columns: list[str]) -> int | None:

@@ -1,4 +1,4 @@
-"""The bounded sample of pairs that a model is learned from. Hashes of the records' content choose it, never positions."""
+"""The bounded sample of pairs that a model is learned from. Hashes of the records' content choose it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

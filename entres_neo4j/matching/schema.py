@@ -11,7 +11,7 @@ from entres_neo4j.matching.arrays import hash_texts, lowest, mix
 from entres_neo4j.matching.crowds import Prototype, find_crowds
 from entres_neo4j.matching.fields import Field, detect_fields, normalise
 from entres_neo4j.matching.records import Records
-from entres_neo4j.matching.roles import mean_words, name_field, surname_field
+from entres_neo4j.matching.roles import INCIDENTAL, PARTIES, mean_words, name_field, surname_field
 from entres_neo4j.matching.settings import Settings
 from entres_neo4j.matching.tokens import value_hashes
 
@@ -57,6 +57,11 @@ class Schema:
         """The raw columns that best name a record."""
         places = (self.name or 0, surname_field(self.fields, self.name)) if self.fields else ()
         return tuple(column for place in places if place is not None for column in self.fields[place].columns)
+
+    def incidental(self, place: int) -> bool:
+        """Whether a field describes an occasion in the life of a person or company, not the person or company."""
+        of_party = self.name is not None and self.fields[self.name].kind in PARTIES
+        return of_party and self.fields[place].kind in INCIDENTAL
 
     def canonical(self, records: Records) -> list[pl.Series]:
         """The clean values of each field."""

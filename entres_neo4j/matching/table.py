@@ -138,7 +138,8 @@ def _column(schema: Schema, place: int, clean: pl.Series) -> tuple[Column, Token
     if not hints and len(schema.fields) <= FEW_FIELDS:
         hints = tokens.ends(values, wordy)
     words = tokens.words(values, wordy) if field.kind in TEXTUAL else Tokens(np.arange(len(values)), hashes)
-    return Column(field, values, hashes, codes, trigrams, [salted(hint, place + 1) for hint in hints]), words
+    hints = [salted(hint, place + 1) for hint in hints]
+    return Column(field, values, hashes, codes, trigrams, hints), words
 
 
 def _bags_of_words(columns: list[Column], found: list[Tokens], rows: int) -> tuple[list[Bags], Bags]:

@@ -1,5 +1,7 @@
 """Invented people and companies, with duplicates whose truth is known."""
 
+# ruff: noqa: SIM905
+
 import random
 from datetime import date, timedelta
 

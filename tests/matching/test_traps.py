@@ -75,7 +75,15 @@ def test_names_that_differ_only_in_a_number_stay_apart(with_town):
     assert len(set(groups)) == len(numbered) + len(names[20:])
 
 
-@pytest.mark.parametrize("letters", ["абвгдежзиклмнопрстуфхцчш", "αβγδεζηθικλμνξοπρστυφχψω", "بتثجحخدذرزسشصضطعغفقكلمن", "王李张刘陈杨黄赵周吴徐孙马朱胡郭何林高罗"])  # fmt: skip
+@pytest.mark.parametrize(
+    "letters",
+    [
+        "абвгдежзиклмнопрстуфхцчш",
+        "αβγδεζηθικλμνξοπρστυφχψω",
+        "بتثجحخدذرزسشصضطعغفقكلمن",
+        "王李张刘陈杨黄赵周吴徐孙马朱胡郭何林高罗",
+    ],
+)
 def test_names_in_other_scripts_match(letters):
     rng, rows, truth = random.Random(3), [], []
     for number in range(200):

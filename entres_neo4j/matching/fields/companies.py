@@ -23,7 +23,7 @@ _LONGEST_FORM = 6  # words
 _DOTTED = re.compile(r"(?<=\b\w)[./](?=\w\b)")
 
 
-def _words(value: str) -> list[str]:
+def company_words(value: str) -> list[str]:
     """Words, with "S.A." and "A/S" each read as one."""
     return words_of(_DOTTED.sub("", value) if "." in value or "/" in value else value)
 
@@ -33,7 +33,7 @@ def legal_forms() -> frozenset[str]:
     from cleanco.termdata import terms_by_country, terms_by_type
 
     terms = {term for table in (terms_by_country, terms_by_type) for group in table.values() for term in group}
-    return frozenset(" ".join(_words(term)) for term in (*terms, *_MORE_FORMS)) - _NOT_FORMS
+    return frozenset(" ".join(company_words(term)) for term in (*terms, *_MORE_FORMS)) - _NOT_FORMS
 
 
 @cache
@@ -52,7 +52,7 @@ def without_legal_form(words: list[str]) -> list[str]:
 
 
 def clean_company(value: str) -> str | None:
-    words = _words(value)
+    words = company_words(value)
     if is_placeholder(" ".join(words)):
         return fold(value)
     kept = without_legal_form([word for word in words if word not in _FILLERS] or words)

@@ -179,6 +179,8 @@ class Pairs:
 
         def conflict(pairs: Pairs) -> Mask:
             numbers = pairs.tokens(pattern)
-            return numbers.shared < numbers.fewer
+            # "910-000692" is "910000692", split in another place.
+            left, right = pairs.halves(pairs.both.str.extract_all(f"[0-9]+|{pattern}").list.join(""))
+            return (numbers.shared < numbers.fewer) & (left != right).to_numpy()
 
         return self.among(chosen, lambda close: close.among(np.logical_and(*close.matches(pattern)), conflict))

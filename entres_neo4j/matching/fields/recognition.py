@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 from entres_neo4j.matching.fields.addresses import STREET_WORDS
-from entres_neo4j.matching.fields.companies import without_legal_form
+from entres_neo4j.matching.fields.companies import company_words, without_legal_form
 from entres_neo4j.matching.fields.coordinates import clean_point
 from entres_neo4j.matching.fields.dates import clean_date
 from entres_neo4j.matching.fields.durations import stated_seconds
@@ -171,9 +171,10 @@ def _of_words(values: Sequence[str], concept: str) -> str:
     people = 0 if labels else share(worded, _is_person) + share(values, _EASTERN_NAME)
     if concept in _NAME_KINDS and people < 0.5:
         return _NAME_KINDS[concept]
-    firms = share(worded, lambda words: without_legal_form(words) != words or _ORGANISATION_WORDS.intersection(words))
+    undotted = list(filter(None, map(company_words, values)))
+    firms = share(undotted, lambda words: without_legal_form(words) != words or _ORGANISATION_WORDS.intersection(words))
     # A long value that ends in a legal form is still a name.
-    incorporated = share(worded, lambda words: without_legal_form(words) != words) >= 0.5
+    incorporated = share(undotted, lambda words: without_legal_form(words) != words) >= 0.5
     if incorporated or (length <= 6 and (firms >= 0.25 or concept == "company")):
         return "company"
     if length <= 4.5 and (people >= 0.35 or (concept == "person" and length > 1.5)):

@@ -44,6 +44,7 @@ CASES = {
     "company": [
         ("IBM Corp", "International Business Machines", "one abbreviates the other"),
         ("Acme Widgets Ltd", "Acme", "one contains the other"),
+        ("Alder 910-000692", "Alder 910000692", "a typo apart"),
         ("Alder Fund II LP", "Alder Fund III LP", NUMBER_DIFFERS),
     ],
     "name": [

@@ -51,6 +51,7 @@ def test_values_decide_without_headers(customers):
     ("kind", "values"),
     [
         ("person", ["John Smith", "Okafor, Helen", "Dr Priya Raman"]),
+        ("company", ["Alder N.V.", "Borealis B.V.", "Cobalt S.A."]),
         ("company", ["Acme Ltd", "Borealis GmbH", "Cobalt"]),
         ("gender", ["M", "F", "female"]),
         ("url", ["https://example.com", "www.example.org/a", "example.net"]),
