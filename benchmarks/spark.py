@@ -1,6 +1,6 @@
 """What the Spark engine costs for each record, and whether it stores just what the local engine does.
 
-    python -m benchmarks.spark [--rows 100000] [--parts 8] [--link] [SHARED]
+    python -m benchmarks.spark [--rows 200000] [--parts 8] [--link] [SHARED]
 
 It runs two executors of one core and a Neo4j of its own, all on loopback. Times are CPU seconds.
 """
@@ -11,11 +11,13 @@ import platform
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -105,8 +107,6 @@ def _inputs(shared: Path, work: Path, rows: int, link: bool) -> list[Path]:
 @contextmanager
 def _counting_pairs(counts: dict[str, float]) -> Iterator[None]:
     """Notes how many pairs are scored, and how many records parts borrow from each other to do so."""
-    from unittest.mock import patch
-
     from entres_neo4j.spark import candidates
 
     find, found = candidates.find, []
@@ -119,6 +119,16 @@ def _counting_pairs(counts: dict[str, float]) -> Iterator[None]:
         yield
     sizes = found[0].neighbourhoods.ask(lambda part: (len(part["lent"]), part["pairs"].n_unique(["left", "right"])))
     counts["borrowed"], counts["pairs"] = np.sum(sizes, axis=0).tolist()
+
+
+def _small_batch(file: Path) -> dict[str, int]:
+    """What it costs to send one row alone. Every part sends to every other, so this grows with their square."""
+    from entres_neo4j.spark.parts import packed, unpacked
+
+    rows, started = pl.read_csv(file, n_rows=1_000, infer_schema=False), time.process_time()
+    batches = [packed(rows[np.array([at])]) for at in range(len(rows))]
+    pl.concat(map(unpacked, batches), rechunk=True)
+    return {"bytes": len(batches[0]), "microseconds": round((time.process_time() - started) / len(rows) * 1e6)}
 
 
 def measure(shared: Path, work: Path, rows: int, parts: int, link: bool) -> dict[str, Any]:
@@ -155,6 +165,7 @@ def measure(shared: Path, work: Path, rows: int, parts: int, link: bool) -> dict
             title: {kind: round(seconds, 1) for kind, seconds in sorted(spent.items())}
             for title, spent in meter.tasks.items()
         },
+        "smallest_batch": _small_batch(files[0]),
         "most_megabytes_in_a_worker": meter.worker_bytes // 10**6,
     }
 
@@ -162,7 +173,7 @@ def measure(shared: Path, work: Path, rows: int, parts: int, link: bool) -> dict
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
-    parser.add_argument("--rows", type=int, default=100_000)
+    parser.add_argument("--rows", type=int, default=200_000)
     parser.add_argument("--parts", type=int, default=8)
     parser.add_argument("--link", action="store_true")
     given = parser.parse_args()

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import accumulate, islice
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -170,7 +170,9 @@ def _refuse_repeated_keys(parts: Parts, tables: RDD, pieces: list[Piece]) -> Non
         at = bisect_right(firsts, number) - 1
         partition, ordinal, row = *pieces[at][:2], number - firsts[at]
         return tables.context.runJob(
-            tables, lambda items: [table.where(row) for _, table in islice(items, ordinal, ordinal + 1)], [partition]
+            tables,
+            lambda items: [table.where(row) for at, (_, table) in enumerate(items) if at == ordinal],
+            [partition],
         )[0]
 
     if repeated := [found for answer in parts.ask(earliest) for found in answer]:

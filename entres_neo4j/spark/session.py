@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -50,7 +51,11 @@ def start(master: str | None, settings: dict[str, str] | None = None) -> SparkSe
         chosen |= LOOPBACK
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    return SparkSession.Builder().appName("entres").config(map={**chosen, **(settings or {})}).getOrCreate()
+    with warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", ".*pandas", FutureWarning
+        )  # PySpark's doubt of pandas, which is not used here
+        return SparkSession.Builder().appName("entres").config(map={**chosen, **(settings or {})}).getOrCreate()
 
 
 @contextmanager
