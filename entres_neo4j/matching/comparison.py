@@ -6,10 +6,12 @@ import numpy as np
 
 from entres_neo4j.matching.arrays import factorise, pack
 from entres_neo4j.matching.fields import similarity
+from entres_neo4j.matching.fields.kind import TYPO
 from entres_neo4j.matching.grades import CONFLICT_OVERLAP, OTHER_CODE_GRADE, OVERLAPS, Scale, scale_of
 from entres_neo4j.matching.profiles import Overlap, Profiles, WeighedColumn
 from entres_neo4j.matching.schema import TEXTUAL
 
+ROUNDING = 0.01  # bits
 MOVED_SHARE = 0.8  # of a value's bits, which the other record must hold for the value to count as found there
 MOVED_BITS = 3.0  # fewer bits than this are shared across columns by chance
 
@@ -85,16 +87,23 @@ def _compare_field(weighed: WeighedColumn, left: np.ndarray, right: np.ndarray, 
             if weighed.trigrams and text is not None:
                 trigrams = weighed.trigrams.overlap(one, other).cosine
                 text[:, unequal] = np.stack([*_measures(overlap), trigrams])[:, codes]
-                found = np.where(found < 0, _grade_overlap(overlap, trigrams), found)
+                found = _grade_texts(scale, found, overlap, trigrams)
         grades[unequal] = found[codes]
     in_place += shared
     return FieldEvidence(scale, grades, np.minimum(weighed.bits[low], weighed.bits[high]), text)
 
 
-def _grade_overlap(words: Overlap, trigrams: np.ndarray) -> np.ndarray:
-    alike = (words.cosine + trigrams + 0.5 * words.contained) / (2 + 0.5)
-    other_model = (alike >= CONFLICT_OVERLAP) & (words.other_codes > np.maximum(words.same_codes * 1, 0.01))
-    return np.where(other_model, OTHER_CODE_GRADE, np.searchsorted(OVERLAPS[1:-1], alike))
+def _grade_texts(scale: Scale, by_type: np.ndarray, words: Overlap, trigrams: np.ndarray) -> np.ndarray:
+    """The grades of wordy values. `by_type` is -1 where the field's type leaves it to their overlap."""
+    if not scale.overlap.any():
+        return by_type
+    # Containment counts half: it finds a name inside a longer one, but also a brand inside each of its products.
+    alike = (words.cosine + trigrams + words.contained / 2) / 2.5
+    grades = np.where(by_type < 0, np.searchsorted(OVERLAPS[1:-1], alike), by_type)
+    other_codes = words.other_codes > ROUNDING
+    other_model = (by_type < 0) & (alike >= CONFLICT_OVERLAP) & (words.other_codes > words.same_codes)
+    # A slip inside a model number makes another model.
+    return np.where(other_codes & (other_model | (by_type == scale.names.index(TYPO))), OTHER_CODE_GRADE, grades)
 
 
 def _regrade_moved(

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from entres_neo4j.matching.comparison import Evidence, FieldEvidence
+from entres_neo4j.matching.fields.kind import ALIKE
 from entres_neo4j.matching.grades import BITS_PER_OVERLAP
 from entres_neo4j.matching.mixture import TIERS, Mixture, Ratios, against, cells_of, probability, tilts
 from entres_neo4j.matching.rivals import contests_of, context_of
@@ -60,8 +61,11 @@ class _FieldFit:
         self.alone, self.link = 0.0, sample.link
 
     def pin(self, of_class: int) -> None:
-        """Lets a class agree in this field by chance only."""
-        self.may_show[of_class] = self.scale.conflict | ((self.scale.overlap > 0) & (self.scale.overlap < 0.7))
+        """Lets a class agree closely in this field by chance only."""
+        loose = (self.scale.overlap > 0) & (self.scale.overlap < CLOSE_OVERLAP)
+        if self.role.kind not in PERSONAL:  # places and firms are often named alike
+            loose |= np.array(self.scale.names) == ALIKE
+        self.may_show[of_class] = self.scale.conflict | loose
         self.own[of_class] *= self.may_show[of_class]
 
     def update(self, members: np.ndarray, matches: float) -> Ratios:

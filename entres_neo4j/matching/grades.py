@@ -6,12 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from entres_neo4j.matching.fields import NUMBER_DIFFERS, Field, level_names
+from entres_neo4j.matching.fields import Field, level_names
+from entres_neo4j.matching.fields.kind import EQUAL, NUMBER_DIFFERS, TYPO
 
 MOVED = "found in another column"
 OTHER_CODE = "alike, but with other codes or model numbers"
-TYPO = "a typo apart"
-EQUAL = "equal"
 OVERLAPS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 OTHER_CODE_GRADE = len(OVERLAPS) - 1
 CONFLICT_OVERLAP = 0.4  # values that overlap less than this name different things

@@ -168,4 +168,4 @@ def _is_part(part: pl.Series, whole: pl.Series, sources: pl.Series) -> bool:
     if held.sum() < max(PART_SHARE * held.count(), 1):
         return False
     rows = pl.DataFrame({"source": sources, "held": held.fill_null(False)}).filter(whole.is_not_null())
-    return bool((rows.group_by("source").mean()["held"] >= PART_SHARE / 2).all())
+    return bool((rows.group_by("source").mean()["held"] >= 0.9 * PART_SHARE).all())
