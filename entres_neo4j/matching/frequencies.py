@@ -13,6 +13,7 @@ from entres_neo4j.matching.table import Bags, Table
 
 MOST_ENTRIES = 500_000  # 3 MB as text, which loads in milliseconds
 UNSEEN_RECORDS = 32  # what one record of a tiny table holds is rarer than the table can show
+CROWD_THINNING = 16
 STEPS_IN_A_BIT = 8  # counts are stored as logarithms, in one byte
 
 
@@ -78,6 +79,8 @@ def count_tokens(table: Table) -> tuple[pl.DataFrame, int]:
     weights = np.zeros(len(table), np.float32)
     weights[factorise(table.content)[0]] = 1
     weights[table.crowded] = 0
+    # A few of a crowd still count as records, or its values would be common in a table that holds little else.
+    records = int(weights.sum(dtype=np.float64)) + int((table.crowded & (table.content % CROWD_THINNING == 0)).sum())
     found = [_count(table.words, weights)]
     for column in table.columns:
         holders = np.bincount(column.codes, weights, column.missing + 1)
@@ -87,7 +90,7 @@ def count_tokens(table: Table) -> tuple[pl.DataFrame, int]:
             found.append(_count(column.trigrams, holders))
         found += [(hint, holders[:-1]) for hint in column.hints]
     hashes, counts = map(np.concatenate, zip(*found, strict=True))
-    return pl.DataFrame({"token": hashes, "count": counts.astype(np.float64)}), int(weights.sum(dtype=np.float64))
+    return pl.DataFrame({"token": hashes, "count": counts.astype(np.float64)}), records
 
 
 def _count(bags: Bags, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

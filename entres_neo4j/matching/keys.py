@@ -18,7 +18,10 @@ from entres_neo4j.matching.tokens import is_code
 SIZES = np.log2([3_000, 20_000, 50_000, 1_000_000])
 KEYS = (48, 24, 14, 10)  # for each record
 CHANCE_HOLDERS = (32, 20, 8, 1)  # of one key, if its tokens were independent
+EXACT_BITS = 1  # a single token may be this much commoner: its count is exact, and includes the entity's own records
 COMBINED = 9  # the rarest tokens of a record that are tried in twos and threes
+LAST_RESORTS = 3  # common tokens that serve as keys alone, in tables of up to FEW_FIELDS fields
+FEW_FIELDS = 2
 ROWS_AT_ONCE = 50_000
 WORD = -1  # the group of a token that combines with any other
 
@@ -39,8 +42,10 @@ def find_keys(profiles: Profiles, numbers: np.ndarray) -> np.ndarray:
     """Each key packed with the number of the row that holds it. A record with no information has none."""
     vocabulary, word_codes, hint_codes = _vocabulary(profiles)
     size = np.log2(profiles.frequencies.records)
-    budget = round(np.interp(size, SIZES, KEYS) * 1)
+    budget = round(np.interp(size, SIZES, KEYS))
     enough = float(size - np.interp(size, SIZES, np.log2(CHANCE_HOLDERS)))
+
+    last_resorts = LAST_RESORTS if len(profiles.columns) <= FEW_FIELDS else 0
 
     def keys_of(rows: slice) -> np.ndarray:
         words = profiles.words.matrix[rows]
@@ -49,7 +54,9 @@ def find_keys(profiles: Profiles, numbers: np.ndarray) -> np.ndarray:
         for codes, of_values in hint_codes:
             present = codes[rows] < len(of_values)
             held += sparse(present, of_values[codes[rows][present]], width)
-        holders, keys = _choose(held.indptr, held.indices, vocabulary, enough, profiles.frequencies.most_bits, budget)
+        holders, keys = _choose(
+            held.indptr, held.indices, vocabulary, enough, profiles.frequencies.most_bits, budget, last_resorts
+        )
         return pack(key_of(keys), numbers[rows][holders])
 
     table = profiles.table
@@ -93,7 +100,13 @@ def _vocabulary(profiles: Profiles) -> tuple[_Vocabulary, np.ndarray, list[tuple
 
 
 def _choose(
-    ends: np.ndarray, tokens: np.ndarray, vocabulary: _Vocabulary, enough: float, unlisted: float, budget: int
+    ends: np.ndarray,
+    tokens: np.ndarray,
+    vocabulary: _Vocabulary,
+    enough: float,
+    unlisted: float,
+    budget: int,
+    last_resorts: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Rows and their keys, from each row's tokens in order of rarity."""
     starts, rows = ends[:-1], len(ends) - 1
@@ -102,7 +115,7 @@ def _choose(
         return np.diff(np.append(0, np.cumsum(mask))[ends])
 
     bits = vocabulary.bits[tokens]
-    unseen, rare = count(bits >= unlisted), count(bits >= min(enough - 1, unlisted))
+    unseen, rare = count(bits >= unlisted), count(bits >= min(enough - EXACT_BITS, unlisted))
     # A token that no other record held may be a typo, or the best key to a record that comes later.
     known_taken = np.minimum(rare - unseen, budget // 2)
     unseen_taken = np.minimum(unseen, budget // 3)
@@ -114,9 +127,16 @@ def _choose(
         vocabulary.hashes[common], vocabulary.bits[common], vocabulary.groups[common], enough, room
     )
 
+    # A name with very many variants makes its own words common, and two of its variants may share just one.
+    stuck = (
+        (rare == unseen) & (vocabulary.bits[common[:2]].sum(axis=0) < enough) & (np.diff(ends) - rare >= LAST_RESORTS)
+    )
+    resorted = np.minimum(stuck * last_resorts, room)
+    room -= resorted
+
     more = np.minimum(rare - unseen - known_taken, room)
     unseen_taken += np.minimum(unseen - unseen_taken, room - more)
-    for first, taken in ((starts, unseen_taken), (starts + unseen, known_taken + more)):
+    for first, taken in ((starts, unseen_taken), (starts + unseen, known_taken + more), (starts + rare, resorted)):
         holders.append(np.repeat(np.arange(rows), taken))
         keys.append(vocabulary.hashes[tokens[np.repeat(first, taken) + places(taken)]])
     return np.concatenate(holders), np.concatenate(keys)

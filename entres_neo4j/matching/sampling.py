@@ -80,6 +80,8 @@ def sample_pairs(profiles: Profiles, found: Candidates, link: bool, census: Cens
         np.bincount(profiles.sources, own) if link else np.array([len(originals)]), count_shared(found, eligible)
     )
     chosen, weights = draw_candidates(profiles.table.names[order], found, eligible, shared)
+    usual = ~profiles.table.crowded[order[found.richer[chosen]]]
+    chosen, weights = chosen[usual], weights[usual]
 
     rows = originals[lowest(profiles.table.names[originals], RANDOM_RECORDS)]
     poorer, richer = _random_pairs(profiles, rows, found, link)

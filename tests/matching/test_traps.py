@@ -169,6 +169,12 @@ def test_an_entity_of_a_thousand_records_stays_whole(others):
     assert not others or pairwise_f1(truth, groups[1000:]) > 0.97
 
 
+def test_a_name_with_hundreds_of_spellings_stays_whole():
+    rng = random.Random(6)
+    names = [mistype(rng, "Hartwell Precision Engineering") for _ in range(1000)] + companies(1000)
+    assert np.bincount(groups_of([{"company": name} for name in names])[:1000]).max() >= 990
+
+
 def test_a_shared_surname_costs_linear_pairs():
     rows, truth = people(3000)
     matches = match_all(
