@@ -7,7 +7,7 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import polars as pl
 import psutil
@@ -21,7 +21,7 @@ from entres_neo4j.graph import changes, journal  # noqa: E402
 from entres_neo4j.graph.state import Layout  # noqa: E402
 from entres_neo4j.matching import Model, selection  # noqa: E402
 from entres_neo4j.matching.frequencies import Frequencies  # noqa: E402
-from entres_neo4j.spark import exporting, matching, pieces, writing  # noqa: E402
+from entres_neo4j.spark import exporting, inputs, matching, pieces, writing  # noqa: E402
 from tests.people import noisy, people, person  # noqa: E402
 
 
@@ -207,3 +207,15 @@ def test_the_next_command_finishes_for_a_driver_that_died(spark, resolver, tmp_p
     if on_spark:
         assert resolver.run(tmp_path, out=tmp_path / "out.csv", engine="spark")["entities"] == 100
     assert (resolver.status()["records"], resolver.status()["entities"], resolver.check()) == (100, 100, [])
+
+
+def test_an_input_that_changes_while_it_is_read_is_refused(monkeypatch):
+    rows = pl.DataFrame({"_key": ["s:1"], "_source": ["s"], "_id": ["1"]})
+    layout = Layout("s", [], ["id"], "id", None, {}, ["s"], [])
+    piece = inputs.Piece(0, 0, 0, layout, (), rows=1, digest=1)
+    monkeypatch.setattr(inputs.Parts, "dealt", lambda rdd, deal, count: deal)
+    deal = inputs._by_key(Mock(getNumPartitions=lambda: 1), [piece], [layout], 1)
+    assert [len(parcel.rows) for parcel in deal(0, [(piece, inputs.packed(rows))])] == [0, 1]
+    for again in ([], [(piece._replace(digest=2), inputs.packed(rows))]):
+        with pytest.raises(InputError, match="other rows"):
+            list(deal(0, again))
