@@ -17,20 +17,20 @@ from entres_neo4j.matching.rivals import contests_of, context_of
 from entres_neo4j.matching.roles import PERSONAL, Role, reliance_on
 from entres_neo4j.matching.sampling import Sample
 
-ROUNDS = 16
+ROUNDS = 16  # more gain nothing
 BELIEF_PAIRS = 30  # the beliefs of a scale count as much as this many matches
-RELATIVE_CLASSES = 3
+RELATIVE_CLASSES = 3  # such as neighbours, family and colleagues; more fit no better
 SURE_COSINE = 0.65  # records whose words overlap this much are the matches to start from
-UNRIVALLED_COSINE = 0.15
+UNRIVALLED_COSINE = 0.15  # under link, enough to start from if no rival comes near
 SURE_SHARE = 0.8  # or those that agree in this share of the bits of a usual record
-MATCHES_FOR_A_SURE_ONE = 4
+MATCHES_FOR_A_SURE_ONE = 4  # even in dirty data, a quarter of the matches are nearly clean
 MOST_CONFLICT = {True: 0.4, False: 0.6}  # among matches, in a field that is identifying and in one that is not
 # How often matches have wholly different titles. Under link, rivals catch the mistakes that a higher rate lets in.
 TITLE_CONFLICT = {False: 0.01, True: 0.05}
 # A given name is taken to be overwritten this many times as often as a surname or a birth date, once the share of
 # those that heavy typing errors explain is set aside. Where those are never overwritten, other names mean other people.
 GIVEN_CONFLICT_FACTOR, TYPING_CONFLICT, GIVEN_CONFLICT_RANGE = 10, 0.01, (1e-4, 0.2)
-CLOSE_OVERLAP = 0.7
+CLOSE_OVERLAP = 0.7  # from here, two names are near copies
 LOOSENING = 0.35  # how far the overlap that makes a match falls when every record has a close neighbour
 
 

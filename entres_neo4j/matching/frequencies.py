@@ -13,7 +13,7 @@ from entres_neo4j.matching.table import Bags, Table
 
 MOST_ENTRIES = 500_000  # 3 MB as text, which loads in milliseconds
 UNSEEN_RECORDS = 32  # what one record of a tiny table holds is rarer than the table can show
-CROWD_THINNING = 16
+CROWD_THINNING = 16  # one in this many of a crowd counts as a record
 STEPS_IN_A_BIT = 8  # counts are stored as logarithms, in one byte
 
 

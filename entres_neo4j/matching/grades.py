@@ -15,10 +15,10 @@ OVERLAPS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1)
 OTHER_CODE_GRADE = len(OVERLAPS) - 1
 CONFLICT_OVERLAP = 0.4  # values that overlap less than this name different things
 EVEN_OVERLAP = 0.75  # with nothing else to go by, two texts that overlap this much are as likely one thing as two
-BITS_PER_OVERLAP = 16
-SURE_ALONE = 4.0  # the log2 odds that one nearly equal value can give alone
-TYPO_ALONE = 1.0
-NEAR_RARITY = 0.6
+BITS_PER_OVERLAP = 16  # so a tenth more overlap triples the odds
+SURE_ALONE = 4.0  # the log2 odds that an equal value can give alone
+TYPO_ALONE = 1.0  # and a short one a typo apart, which is often another word
+NEAR_RARITY = 0.6  # the share of a value's bits that a near one carries: rare values have rare neighbours
 # The levels of field types that speak of two different things, not of one thing written in two ways.
 CONFLICTS = (
     OTHER_CODE,

@@ -12,8 +12,8 @@ from entres_neo4j.matching.table import Bags, Column, Table
 from entres_neo4j.matching.tokens import is_code
 
 INFORMATION_STEP = 16  # parts of a bit; rounding keeps the order of records the same on every machine
-FILLED_SHARE = 0.75
-UNUSUAL_BITS = 4
+FILLED_SHARE = 0.75  # of the fields; a few blanks leave a record complete enough
+UNUSUAL_BITS = 4  # so chance would repeat such a record in one table of sixteen
 
 
 class Overlap(NamedTuple):

@@ -14,10 +14,10 @@ from entres_neo4j.matching.rivals import contests_of, context_of
 from entres_neo4j.matching.sampling import Sample
 
 CALIBRATION, WORDS = "calibration", "shared words"
-MOST_ROUNDS = 30
+MOST_ROUNDS = 30  # sources that overlap by half need about this many
 SETTLED = 0.0003  # the share of matches that may still change in a round
 STRIDE = 1.7  # each round moves only part of the way to the fixed point, so it is safe to overshoot
-RIDGE = 0.02
+RIDGE = 0.02  # only enough to keep the coefficients finite
 LABEL_RIDGE = 4.0  # stewards label the exceptions, so one label must move little
 # Bits withheld while learning. Without them, unrivalled namesakes neither gain nor lose in a round, and may creep in.
 CAUTION = 0.35

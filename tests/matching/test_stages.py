@@ -9,13 +9,19 @@ import pytest
 from entres_neo4j.matching import Settings
 from entres_neo4j.matching.arrays import pack, unpack
 from entres_neo4j.matching.candidates import HUBS, WINDOW, pairs_of_keys
+from entres_neo4j.matching.fields import KINDS
 from entres_neo4j.matching.frequencies import Frequencies, count_tokens
+from entres_neo4j.matching.grades import CONFLICTS, OTHER_CODE, SAME_AS
 from entres_neo4j.matching.mixture import probability
 from entres_neo4j.matching.rivals import contests_of, context_of
 from entres_neo4j.matching.schema import choose_schema
 from entres_neo4j.matching.table import encode
 from tests.matching.invented import people
 from tests.matching.memory import records_of
+
+
+def test_every_conflict_is_a_level_of_some_field_type():
+    assert {*CONFLICTS, *SAME_AS} - {OTHER_CODE} <= {level for kind in KINDS.values() for level in kind.levels}
 
 
 def test_counts_of_parts_add_up():

@@ -84,9 +84,10 @@ def _spelt_alike(pairs: Pairs) -> Mask:
 
 
 def _other_gender(pairs: Pairs) -> Mask:
-    """Such as Mario and Maria, or Daniel and Daniela."""
-    ends_in_a = np.logical_xor(*pairs.matches("a$"))
-    return ends_in_a & ((pairs.shorter < pairs.longer) | np.logical_or(*pairs.matches("o$")))
+    """Such as Mario and Maria, or Daniel and Daniela; but not Hannah and Hanna, where a letter was dropped."""
+    left, right = pairs.halves(pairs.both)
+    added_a = ((left + "a" == right) | (right + "a" == left)).to_numpy()
+    return added_a | (np.logical_xor(*pairs.matches("a$")) & np.logical_or(*pairs.matches("o$")))
 
 
 def _compare_given(pairs: Pairs) -> dict[str, Mask]:

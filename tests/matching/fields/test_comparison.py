@@ -12,6 +12,8 @@ CASES = {
         ("Robert", "Robret", "a typo apart"),
         ("Mario", "Maria", "alike, but another name"),
         ("Daniel", "Daniela", "alike, but another name"),
+        ("William", "Willia", "a typo apart"),
+        ("Hannah", "Hanna", "a typo apart"),
         ("Mary", "Mark", "alike, but another name"),
         ("محمد", "Mohammed", "alike"),
         ("Дмитрий", "Dmitry", "a typo apart"),
