@@ -17,7 +17,6 @@ from entres_neo4j.operations import deciding, inputs, scoring
 from entres_neo4j.operations.inputs import Input
 from entres_neo4j.operations.scoring import Label
 
-OUTGROWN = 0.2  # the share of changed records past which frequencies are stale; it keeps the total cost linear
 RUN_PART = "run:"
 APART_BY = "apart_by"  # in the state's options: a column in which records of one entity must not differ
 
@@ -110,7 +109,7 @@ def _write(
     state, change = project.state, Change()
     state.changed_since += len(created) + len(stale)
     reason = accept(project, learning, bookkeeping) or reason
-    if (len(created) or len(stale)) and state.changed_since > OUTGROWN * state.learned_from:
+    if (len(created) or len(stale)) and state.changed_since > _changes_allowed(state.learned_from):
         reason = (
             reason or f"{state.changed_since:,} records have changed since it was learned from {state.learned_from:,}"
         )
@@ -137,6 +136,14 @@ def _write(
     changes.apply(project, change)
     deciding.report_dormant(project, deleted["_key"])
     return anew
+
+
+def _changes_allowed(learned_from: int) -> float:
+    """How many records may change before stale frequencies cost about .01 of F1. A share keeps the total work linear.
+
+    A small table's frequencies go stale sooner, but a few records never call for a new model unless it is tiny.
+    """
+    return max((0.05 if learned_from < 20_000 else 0.15) * learned_from, min(0.2 * learned_from, 50))
 
 
 def _kept_apart(project: Project, scored: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
