@@ -100,8 +100,10 @@ def factorise(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def lowest(hashes: np.ndarray, count: int) -> np.ndarray:
-    """One position of each of the lowest distinct hashes, in their order: a sample that ignores how the rows lie."""
-    return factorise(hashes)[0][:count]
+    """The first position of each of the lowest distinct hashes, in their order. The other rows have no say in it."""
+    codes = factorise(hashes)[1]
+    positions = np.flatnonzero(codes < count)
+    return positions[np.unique(codes[positions], return_index=True)[1]]
 
 
 def pack(high: np.ndarray, low: np.ndarray) -> np.ndarray:

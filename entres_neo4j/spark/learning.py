@@ -53,14 +53,13 @@ def frequencies_of(homes: Parts, schema: Schema, columns: Sequence[str]) -> Freq
 def model_of(
     neighbourhoods: Parts,
     schema: Schema,
-    distinct: int,
     profiles_of: Callable[[pl.DataFrame], Profiles],
     link: bool,
     settings: Settings,
     labels: pl.DataFrame | None,
 ) -> Model:
-    """`distinct` counts the records of different content. `labels` has left and right, which are keys, and match."""
-    sizes, shared = _census(neighbourhoods, link)
+    """`labels` has left and right, which are keys, and match."""
+    sizes, shared, distinct = _census(neighbourhoods, link)
     labelled = pl.Series([], dtype=pl.String) if labels is None else pl.concat([labels["left"], labels["right"]])
 
     def drawn(part: Part) -> tuple[Outline, pl.DataFrame, np.ndarray]:
@@ -100,16 +99,17 @@ def model_of(
     return neighbourhoods.send(sampled, 1).ask(learned)[0]
 
 
-def _census(neighbourhoods: Parts, link: bool) -> tuple[dict[int, int], np.ndarray]:
-    """The records that count, by the hash of their source; and the pairs, by their shared keys."""
+def _census(neighbourhoods: Parts, link: bool) -> tuple[dict[int, int], np.ndarray, int]:
+    """The records that count, by their source's hash; the pairs, by their shared keys; and the distinct records."""
 
-    def counted(part: Part) -> tuple[pl.DataFrame, np.ndarray]:
-        outline, found = neighbourhood(part)
-        sources = part["records"].select("_own", origin="_origin" if link else pl.lit(0))
-        return sources.group_by("origin").sum(), count_shared(found, outline["_eligible"])
+    def counted(part: Part) -> tuple[pl.DataFrame, np.ndarray, int]:
+        (outline, found), rows = neighbourhood(part), part["records"]
+        distinct = rows["_name"].filter(rows["_own"]).n_unique()
+        sources = rows.select("_own", origin="_origin" if link else pl.lit(0))
+        return sources.group_by("origin").sum(), count_shared(found, outline["_eligible"]), distinct
 
-    sizes, shared = zip(*neighbourhoods.ask(counted), strict=True)
-    return dict(pl.concat(sizes).group_by("origin").sum().rows()), np.sum(shared, axis=0)
+    sizes, shared, distinct = zip(*neighbourhoods.ask(counted), strict=True)
+    return dict(pl.concat(sizes).group_by("origin").sum().rows()), np.sum(shared, axis=0), sum(distinct)
 
 
 def _ends(pairs: pl.DataFrame) -> pl.Series:

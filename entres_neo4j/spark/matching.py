@@ -56,13 +56,7 @@ def match_all(
     found = candidates.find(homes, profiles_of, columns, link)
     with progress.task("Finding candidates and learning"):
         model = given or learning.model_of(
-            found.neighbourhoods,
-            schema,
-            frequencies.records,
-            lambda rows: profiles_of(records_of(rows, columns)),
-            link,
-            settings,
-            labels,
+            found.neighbourhoods, schema, lambda rows: profiles_of(records_of(rows, columns)), link, settings, labels
         )
     with progress.task("Scoring pairs"):
         return Matched(model, found.homes, _within_quota(_edges(found, model, columns, link, total), total))
