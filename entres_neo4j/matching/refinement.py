@@ -20,7 +20,9 @@ STRIDE = 1.7  # each round moves only part of the way to the fixed point, so it 
 RIDGE = 0.02  # only enough to keep the coefficients finite
 LABEL_RIDGE = 4.0  # stewards label the exceptions, so one label must move little
 # Bits withheld while learning. Without them, unrivalled namesakes neither gain nor lose in a round, and may creep in.
-CAUTION = 0.35
+# They act in every round, so more would also wear away the true matches of sources that overlap little.
+CAUTION = 0.1
+PLAIN_OVERLAP = 0.05  # matches for each record, beyond what namesakes explain
 FEWEST_UNMATCHED = 0.05  # the share of a source that is taken to lack a match, however complete the overlap seems
 
 
@@ -70,12 +72,16 @@ def refine_by_rivals(evidence: Evidence, scores: np.ndarray, sample: Sample, sou
     lessons, offsets = design[taught], scores[taught]
     weights = contest.weights[taught] / contest.weights[taught].min(initial=np.inf)
     coefficients, before = np.zeros(design.shape[1]), np.zeros(len(scores))
+    counts = []
     for _ in range(MOST_ROUNDS):
         chances = contest.settle(scores + design @ coefficients)
+        counts.append(chances @ contest.weights)
         if np.abs(chances - before)[taught] @ weights <= SETTLED * chances[taught] @ weights:
             break
         coefficients += _step(lessons, offsets, chances[taught], weights, coefficients, RIDGE, STRIDE)
         before = chances
+    if counts[0] > max(2 * counts[-1], PLAIN_OVERLAP * sample.sizes.sum()):
+        return 0 * coefficients  # a source has duplicates after all, so runners-up taught that matches do not match
     coefficients[0] += contest.bonus
     return coefficients
 

@@ -10,6 +10,7 @@ from entres_neo4j.matching import Records, candidate_keys, candidates, explain_p
 from entres_neo4j.matching.scoring import score_pairs
 from tests.matching.invented import people, person, two_sources, variant, word
 from tests.matching.memory import MemoryStore, components, groups_of, pairwise_f1, records_of
+from tests.people import people as noisy_people
 
 
 def edges(records, matches):
@@ -151,3 +152,18 @@ def test_wide_tables_and_long_cells_are_matched():
     originals = [{f"c{at}": word(rng) for at in range(120)} for _ in range(60)]
     originals[0]["c0"] = " ".join(word(rng) for _ in range(12_000))
     assert pairwise_f1([*range(60)] * 2, groups_of([variant(rng, row) for row in originals * 2])) == 1
+
+
+def test_link_still_matches_when_the_sources_have_duplicates_after_all():
+    table, truth = noisy_people(3000)
+    sources = [str(row % 3) for row in range(len(table))]
+    pairs = match_all(records_of(table.drop("id"), sources), link=True)[1].pairs.filter("match")
+    entity = np.array(list(truth.values()))
+    assert len(pairs) > 1000
+    assert (entity[pairs["left"]] == entity[pairs["right"]]).mean() > 0.99
+
+
+def test_sources_that_overlap_little_keep_their_matches():
+    rows, truth, sources = two_sources(4000, 0.03)
+    thin = [{column: row[column] for column in ("first_name", "surname", "town", "postcode")} for row in rows]
+    assert pairwise_f1(truth, groups_of(thin, sources, link=True)) > 0.7
