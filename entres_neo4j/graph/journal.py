@@ -18,6 +18,7 @@ from entres_neo4j.graph.project import Event, Project, Transaction, in_parallel
 
 STEP_ROWS = 5_000  # larger transactions are no faster, and need more of the server's heap
 STEP_BYTES = 4_000_000
+STAGED_AT_ONCE = 4
 CREATE = "load/create_records"
 CONNECT = "load/connect_records"
 NODE_DISJOINT = {CREATE, "load/update_records", "load/set_information", "load/put_buckets"}  # cannot deadlock
@@ -79,7 +80,14 @@ def commit(project: Project, change: Sequence[Step], events: Sequence[Event] = (
             pass  # the journal can split it
     discard_staged(project)
     journal = {f"{position:08}": step for position, step in enumerate(change)}
-    in_parallel(lambda entry: project.write(lambda transaction: stage(transaction.queries, *entry)), journal.items())
+    entries = list(journal.items())
+
+    def stage_some(transaction: Transaction, start: int) -> None:
+        for entry in entries[start : start + STAGED_AT_ONCE]:
+            stage(transaction.queries, *entry)
+
+    starts = range(0, len(entries), STAGED_AT_ONCE)
+    in_parallel(lambda start: project.write(lambda transaction: stage_some(transaction, start)), starts)
     project.write(lambda transaction: bind(transaction, (), True))
     _carry_out(project, [(position, step.query) for position, step in journal.items()], journal.__getitem__)
 

@@ -9,12 +9,17 @@ from entres_neo4j.matching.mixture import against, cells_of
 from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.refinement import measures_of
+from entres_neo4j.matching.roles import PERSONAL, surname_field
 from entres_neo4j.progress import Advance
 
 PAIRS_AT_ONCE = 100_000
 CERTAIN = 20.0  # bits beyond the threshold, for what a rule decides
 OTHER_NUMBER = -4.0  # the most that two names which differ in a number can score
-PRIOR, RELATIVES = "prior", "relatives"
+# What follows a person from one address to the next, and how much of it, with the name, makes a match.
+PERSONAL_DETAILS, ENOUGH_DETAILS = {"email": 2, "phone": 1, "date": 1, "code": 1}, 2
+SHARED_BITS = 3  # a detail that more than eight records hold may be an office's
+MOVER = 4.0  # bits
+PRIOR, RELATIVES, MOVED = "prior", "relatives", "same person"
 NAME, IDENTICAL, IDENTIFIER, NOTHING_SHARED = "another name", "identical", "identifier", "nothing shared"
 
 Terms = dict[int | str, np.ndarray]
@@ -58,6 +63,7 @@ def terms_of(model: Model, profiles: Profiles, evidence: Evidence, left: np.ndar
         found = evidence.fields[model.schema.name]
         ceilings = np.where(found.scale.conflict & (model.other_name is not None), model.other_name or 0, np.inf)
         ceilings[np.array(found.scale.names) == NUMBER_DIFFERS] = OTHER_NUMBER
+        rule(MOVED, np.where(_same_person(model, evidence, model.schema.name), np.maximum(scores, MOVER), scores))
         rule(NAME, np.minimum(scores, np.append(ceilings, np.inf)[found.grades]))
     certain = np.maximum(scores, model.threshold + CERTAIN)
     rule(IDENTICAL, np.where(profiles.identical(left, right), certain, scores))
@@ -70,6 +76,21 @@ def terms_of(model: Model, profiles: Profiles, evidence: Evidence, left: np.ndar
             np.where((both & (ones != others)).any(axis=0), np.minimum(scores, model.threshold - CERTAIN), ruled),
         )
     return terms
+
+
+def _same_person(model: Model, evidence: Evidence, name: int) -> np.ndarray:
+    """Name and personal details agree. A table with few movers would count a new street, town and postcode as three."""
+    fields, found = model.schema.fields, evidence.fields[name]
+    if fields[name].kind not in PERSONAL:
+        return np.zeros(len(evidence), bool)
+    same, details = np.append(found.scale.ceiling > 0, False)[found.grades], np.zeros(len(evidence), np.int8)
+    rare, surname = np.log2(model.records) - SHARED_BITS, surname_field(fields, name)
+    for place, (field, found) in enumerate(zip(fields, evidence.fields, strict=True)):
+        if place == surname or field.kind in ("date", "code"):
+            same &= ~found.conflicts
+        if field.kind in PERSONAL_DETAILS and model.factors[place] >= 1:
+            details += PERSONAL_DETAILS[field.kind] * ((found.grades == found.scale.equal) & (found.bits >= rare))
+    return same & (details >= ENOUGH_DETAILS)
 
 
 def _learned_terms(model: Model, evidence: Evidence) -> Terms:

@@ -3,9 +3,11 @@
 import random
 
 import numpy as np
+import polars as pl
 import pytest
 
 from entres_neo4j.matching import explain_pair, match_all
+from tests.conftest import EXAMPLES
 from tests.matching.invented import GIVEN, companies, mistype, people, person, variant, word
 from tests.matching.memory import components, groups_of, pairwise_f1, records_of
 
@@ -192,3 +194,9 @@ def test_next_to_nothing_gives_no_pairs(rows, link):
     matches = match_all(records_of(rows, list("abc")[: len(rows)]), link=link)[1]
     assert len(matches.information) == len(rows)
     assert matches.pairs.is_empty()
+
+
+def test_a_person_who_moved_is_matched_though_few_others_did():
+    rows = pl.read_csv(EXAMPLES / "customers.csv", infer_schema=False).drop("id")
+    truth = pl.read_csv(EXAMPLES / "customers_truth.csv")["entity"].rank("dense").to_numpy()
+    assert pairwise_f1(truth, groups_of(rows)) == 1
