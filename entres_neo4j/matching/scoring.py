@@ -18,7 +18,7 @@ OTHER_NUMBER = -4.0  # the most that two names which differ in a number can scor
 # What follows a person from one address to the next, and how much of it, with the name, makes a match.
 PERSONAL_DETAILS, ENOUGH_DETAILS = {"email": 2, "phone": 1, "date": 1, "code": 1}, 2
 SHARED_BITS = 3  # a detail that more than eight records hold may be an office's
-MOVER = 4.0  # bits
+MOVER = 6.0  # bits: sure enough to be kept beside a better match
 PRIOR, RELATIVES, MOVED = "prior", "relatives", "same person"
 NAME, IDENTICAL, IDENTIFIER, NOTHING_SHARED = "another name", "identical", "identifier", "nothing shared"
 

@@ -51,12 +51,8 @@ def stored_labels(project: Project) -> list[Label]:
 def score_changes(project: Project, created: pl.DataFrame, updated: pl.DataFrame, stale: pl.DataFrame) -> Change:
     """Scores new and updated records against their candidates. `stale` is what is stored of the updated and deleted."""
     model, gone = stored_model(project), stale["_number"].to_list()
-    # Matches are thinned, so those who lose one look for another.
-    lost = records.edges_at(project, gone)
-    bereft = sorted(
-        {other for other, match in lost.select("right", "match").rows() if match or project.state.link} - {*gone}
-    )
-    neighbours = records.by_numbers(project, bereft)
+    neighbours = _bereft(project, stale)
+    bereft = neighbours["_number"].to_list()
     subjects = pl.concat([part for part in (created, updated, neighbours) if len(part)] or [neighbours], how="diagonal")
     store = StoredRecords(project, gone + bereft)
     change, added = Change(), pl.DataFrame(schema={"key": pl.UInt32, "number": pl.Int64})
@@ -74,6 +70,19 @@ def score_changes(project: Project, created: pl.DataFrame, updated: pl.DataFrame
     )
     change.after += store.index.edit(added, removed)
     return change
+
+
+def _bereft(project: Project, stale: pl.DataFrame) -> pl.DataFrame:
+    """The records that must look for other matches. Each keeps only a few, with richer records, and has lost one."""
+    information, link = dict(stale.select("_number", "_information").rows()), project.state.link
+    richest_lost: dict[int, float] = {}
+    for gone, other, match in records.edges_at(project, list(information)).select("left", "right", "match").rows():
+        if (match or link) and other not in information:
+            richest_lost[other] = max(information[gone], richest_lost.get(other, 0))
+    found = records.by_numbers(project, sorted(richest_lost))
+    if link or found.is_empty():  # under link, a rival's going changes the score of every pair
+        return found
+    return found.filter([own <= richest_lost[number] for number, own in found.select("_number", "_information").rows()])
 
 
 def score_everything(
