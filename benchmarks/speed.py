@@ -8,13 +8,16 @@ import sys
 import tempfile
 import threading
 import time
+import uuid
 from contextlib import contextmanager
+from functools import cache
 from statistics import median
 
 import polars as pl
 import psutil
 
-from benchmarks.common import ENTRES, ROOT, Bench, hardware, header, parser, project, row, timed
+from benchmarks.common import ENTRES, ROOT, Bench, hardware, header, parser, row, timed
+from entres_neo4j import Resolver
 from entres_neo4j.server import LocalServer
 
 EXAMPLE = ROOT / "examples/customers.csv"
@@ -32,8 +35,7 @@ def middle(runs):
 
 
 def entres_run(bench, records):
-    with project() as resolver:
-        return timed(*ENTRES, "run", records, "--out", bench.work / "entres.csv", "--project", resolver.project)
+    return timed(*ENTRES, "run", records, "--out", bench.work / "entres.csv", "--project", uuid.uuid4().hex)
 
 
 def scored_pairs(records):
@@ -75,26 +77,27 @@ def plain_load(bench, records):
         ("CREATE (e:PlainEntity {id: row.entity}) WITH e, row UNWIND row.id AS id "
          "MATCH (r:PlainRecord {id: id}) CREATE (r)-[:PLAIN_IN]->(e)", clusters),
     ]  # fmt: skip
-    with project() as resolver, resolver.database.session() as session:
+    with Resolver() as resolver, resolver.database.session() as session:
         session.run("CREATE INDEX plain IF NOT EXISTS FOR (r:PlainRecord) ON (r.id)").consume()
         session.run("CALL db.awaitIndexes()").consume()
         started = time.perf_counter()
         for query, frame in jobs:
             for batch in frame.iter_slices(PLAIN_BATCH):
                 session.run(f"UNWIND $rows AS row {query}", rows=batch.to_dicts()).consume()
-        seconds = time.perf_counter() - started
-        session.run(
-            "MATCH (n:PlainRecord|PlainEntity) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 20000 ROWS"
-        ).consume()
-        session.run("DROP INDEX plain").consume()
-    return seconds
+        return time.perf_counter() - started
+
+
+@cache
+def people_runs(bench, rows):
+    """To scored pairs, and the whole run, which leaves its result in the work folder."""
+    records = bench.people(rows) / "records.csv"
+    return scored_pairs(records), entres_run(bench, records)
 
 
 def million(bench):
-    small, folder = bench.people(100_000) / "records.csv", bench.people(1_000_000)
+    small, folder = people_runs(bench, 100_000), bench.people(1_000_000)
     records = folder / "records.csv"
-    small_pairs, small_whole = scored_pairs(small), entres_run(bench, small)
-    peer, pairs, whole = splink(bench, records), scored_pairs(records), entres_run(bench, records)
+    peer, (pairs, whole) = splink(bench, records), people_runs(bench, 1_000_000)
     f1, peer_f1 = (bench.f1(folder, bench.work / f"{name}.csv") for name in ("entres", "splink"))
     line("1M people, file to scored pairs", pairs.seconds, peer.seconds, "Splink")
     line(
@@ -106,7 +109,7 @@ def million(bench):
     line("1M people, `entres run`", whole.seconds, 3 * peer.seconds, "3 times Splink")
     row("1M people, F1", f1, f"0.950 (Splink: {peer_f1:.3f})", "yes" if f1 >= 0.95 else "no")
     line("1M people, Python's peak memory", whole.peak_gb, peer.peak_gb, "Splink", "GB")
-    growth("100,000 to 1M", (small_pairs, small_whole), (pairs, whole))
+    growth("100,000 to 1M", small, (pairs, whole))
 
 
 def growth(title, smaller, larger):
@@ -136,11 +139,10 @@ def peak_memory():
 
 
 def ten_million(bench):
-    """On a server of its own, as dropping so many records takes longer than making them."""
-    smaller, folder = bench.people(1_000_000) / "records.csv", bench.people(10_000_000)
-    before = scored_pairs(smaller), entres_run(bench, smaller)
+    """On a server with the memory that a 16 GB machine gives it."""
+    before, folder = people_runs(bench, 1_000_000), bench.people(10_000_000)
     pairs = scored_pairs(folder / "records.csv")
-    with own_server(bench), peak_memory() as peak:
+    with own_server(bench, ENTRES_HEAP_MB="2048", ENTRES_PAGE_CACHE_MB="2048"), peak_memory() as peak:
         whole = timed(*ENTRES, "run", folder / "records.csv", "--out", bench.work / "entres.csv")
     growth("1M to 10M", before, (pairs, whole))
     line("10M people, peak memory with the server", peak[0], 16, "", "GB")
@@ -148,11 +150,12 @@ def ten_million(bench):
 
 
 @contextmanager
-def own_server(bench):
+def own_server(bench, **variables):
+    """A local server that is thrown away, which is quicker than dropping its projects."""
     earlier = dict(os.environ)
     with tempfile.TemporaryDirectory(dir=bench.work) as home:
         os.environ.pop("NEO4J_URI", None)
-        os.environ["ENTRES_HOME"] = home
+        os.environ.update(ENTRES_HOME=home, **variables)
         try:
             timed(*ENTRES, "run", EXAMPLE)
             yield
@@ -200,8 +203,9 @@ if __name__ == "__main__":
     given = arguments.parse_args()
     bench = Bench(given)
     print(hardware())
-    with project() as other:
-        other.run(bench.people(100_000) / "records.csv", out=bench.work / "entres.csv")  # it also warms the server
+    with own_server(bench):
+        for _ in range(2):  # other projects, which also warm the server
+            entres_run(bench, bench.people(100_000) / "records.csv")
         header("what", "entres", "target", "reached")
         for part in given.only:
             PARTS[part](bench)

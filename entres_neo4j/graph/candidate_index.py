@@ -11,7 +11,7 @@ from entres_neo4j.graph.journal import Step, steps
 from entres_neo4j.graph.project import NUMBERS, Project, in_parallel
 
 BUCKET_ENTRIES = 256  # 2 kB: cheap to rewrite for one record
-READ_BUCKETS = 2_000
+BUCKETS_AT_ONCE = 2_000
 ENTRY = np.dtype("<u8")
 PUT = "load/put_buckets"
 
@@ -36,17 +36,29 @@ class CandidateIndex:
         entries = self._entries(buckets)
         return self._put(np.union1d(entries[~np.isin(entries, gone)], new), buckets)
 
-    def rebuild(self, postings: pl.DataFrame) -> list[Step]:
+    def rebuild(self, keys: pl.Series, holders: pl.Series, numbers: pl.Series) -> list[Step]:
         """Writes a new index beside the one in use, and switches the project's state to it.
 
+        `keys` are sorted, and `holders` gives the position in `numbers` of the record that holds each.
         Returns the steps that remove the old one, for the change that makes the state binding.
         """
-        retire = self.start_anew(len(postings))
-        self._write(self.filling(postings, np.arange(1 << self._project.state.index_bits)))
+        assert keys.is_sorted()
+        retire, bits = self.start_anew(len(keys)), self._project.state.index_bits
+        firsts = np.arange(0, 1 << bits, BUCKETS_AT_ONCE)
+        bounds = [*np.searchsorted(keys.to_numpy(), (firsts << (32 - bits)).astype(np.uint32)).tolist(), len(keys)]
+
+        def fill(part: int) -> None:
+            rows = slice(bounds[part], bounds[part + 1])
+            buckets = np.arange(firsts[part], min(firsts[part] + BUCKETS_AT_ONCE, 1 << bits))
+            self._write(
+                self.filling(pl.DataFrame({"key": keys[rows], "number": numbers.gather(holders[rows])}), buckets)
+            )
+
+        in_parallel(fill, range(len(firsts)))
         return retire
 
     def start_anew(self, postings: int) -> list[Step]:
-        """The first half of `rebuild`, which leaves an index for this many postings without any bucket."""
+        """Begins a rebuild, and leaves an index for this many postings without any bucket."""
         state, retire = self._project.state, self._removal()
         state.index_generation = 1 - state.index_generation
         state.index_bits = (postings // BUCKET_ENTRIES).bit_length()
@@ -71,8 +83,10 @@ class CandidateIndex:
     def _removal(self) -> list[Step]:
         first = self._first_slot
         last = self._project.reader.run("load/last_bucket", first=first, end=first + NUMBERS // 2)["slot"]
-        starts = range(first, first if last is None else last + 1, READ_BUCKETS)
-        return [Step("load/drop_buckets", pl.DataFrame({"first": [at], "end": [at + READ_BUCKETS]})) for at in starts]
+        starts = range(first, first if last is None else last + 1, BUCKETS_AT_ONCE)
+        return [
+            Step("load/drop_buckets", pl.DataFrame({"first": [at], "end": [at + BUCKETS_AT_ONCE]})) for at in starts
+        ]
 
     def _pack(self, postings: pl.DataFrame) -> np.ndarray:
         entries = postings["key"].to_numpy().astype(ENTRY)
@@ -86,8 +100,8 @@ class CandidateIndex:
     def _entries(self, buckets: np.ndarray) -> np.ndarray:
         slots = (buckets + self._first_slot).tolist()
         missing = [slot for slot in slots if slot not in self._buckets]
-        for start in range(0, len(missing), READ_BUCKETS):
-            found = self._project.reader.run("load/get_buckets", slots=missing[start : start + READ_BUCKETS])
+        for start in range(0, len(missing), BUCKETS_AT_ONCE):
+            found = self._project.reader.run("load/get_buckets", slots=missing[start : start + BUCKETS_AT_ONCE])
             self._buckets |= {slot: np.frombuffer(entries, ENTRY) for slot, entries in found["buckets"]}
         return np.concatenate([np.empty(0, ENTRY), *(self._buckets[slot] for slot in slots if slot in self._buckets)])
 

@@ -48,7 +48,7 @@ class Matches:
     information: the self-information of each record, in bits.
     pairs: left, right, score (log2 odds), context (the part of the score that depends on other records) and match
         (false for a near miss). From `match_new` also stored: whether right is a stored record's number.
-    postings: row and key, the candidate keys under which later records find these.
+    postings: row and key, in the order of the keys, under which later records find these.
     identifiers: the normalised hard identifiers of each record, if any were declared.
     """
 

@@ -107,7 +107,9 @@ def score_everything(
     take_model(project, model, len(everyone), is_given=given is not None)
     scores, written = _scores(matches), len(created) + len(updated)
     with project.progress.task("Indexing"):
-        old_index = CandidateIndex(project).rebuild(_postings(matches.postings, everyone["_number"]))
+        old_index = CandidateIndex(project).rebuild(
+            matches.postings["key"], matches.postings["row"], everyone["_number"]
+        )
     return Change(
         created=created.hstack(scores[: len(created)]),
         updated=updated.hstack(scores[len(created) : written]),
