@@ -25,7 +25,8 @@ def centres(information, edges, tolerance, rule="edgewise"):
         stranded = set(state)
         for key, (_, centre) in state.items():
             if key == centre:
-                stranded -= reach(key, neighbours, lambda other, centre=centre: state[other][1] == centre)
+                members = {other for other, (_, its_centre) in state.items() if its_centre == centre}
+                stranded -= reach(key, neighbours, members)
         if not stranded:
             return {key: centre for key, (_, centre) in state.items()}
         state |= {key: (information[key], key) for key in stranded}
@@ -53,7 +54,7 @@ def literal_round(state, information, neighbours, tolerance):
 def components(keys, edges):
     neighbours, found, left = adjacency(edges), set(), set(keys)
     while left:
-        component = reach(left.pop(), neighbours, lambda _: True)
+        component = reach(left.pop(), neighbours, set(keys))
         found.add(frozenset(component))
         left -= component
     return found
@@ -70,8 +71,7 @@ def adjacency(edges):
 def reach(start, neighbours, allowed):
     reached, stack = {start}, [start]
     while stack:
-        for other in neighbours[stack.pop()] - reached:
-            if allowed(other):
-                reached.add(other)
-                stack.append(other)
+        found = (neighbours[stack.pop()] & allowed) - reached
+        reached |= found
+        stack += found
     return reached

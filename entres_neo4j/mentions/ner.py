@@ -40,7 +40,7 @@ def _load(model: str) -> Any:
     except ImportError:
         raise InputError(
             "These documents mark no mentions, and finding them needs a model. "
-            "Run `pip install 'entres-neo4j[ner]'`, or give JSON Lines or NIF with marked mentions."
+            "Run `pip install '.[ner]'` in entres's folder, or give JSON Lines or NIF with marked mentions."
         ) from None
     logging.set_verbosity_error()
     logging.disable_progress_bar()

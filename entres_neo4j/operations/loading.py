@@ -198,10 +198,11 @@ def _compare(
     )
     old, is_new = stored[position], position.is_null().to_numpy()
     for name in map(records.property_of, project.state.columns):
-        differs = old[name].ne_missing(incoming[name]) if name in incoming.columns else old[name].is_not_null()
+        was = old[name].alias("was")  # Polars would take a name such as ^a$ for a pattern
+        differs = was.ne_missing(incoming[name].alias("is")) if name in incoming.columns else was.is_not_null()
         is_changed |= differs.to_numpy()
     for name in set(incoming.columns) - set(stored.columns):
-        is_changed |= incoming[name].is_not_null().to_numpy()
+        is_changed |= incoming[name].alias("is").is_not_null().to_numpy()
     numbers = old["_number"].fill_null(0).to_numpy().copy()
     numbers[is_new] = changes.take_numbers(project, int(is_new.sum()))
     return incoming.hstack([pl.Series("_number", numbers), old["_entity"]]), is_new, is_changed & ~is_new

@@ -20,7 +20,7 @@ def chosen_engine(name: str, master: str | None, spark: Any) -> "Engine | None":
             raise InputError("A master or a Spark session is for the Spark engine. Add --engine spark.")
         return None
     if not find_spec("pyspark"):
-        raise InputError('The Spark engine needs PySpark. Install it with: pip install "entres-neo4j[spark]"')
+        raise InputError('The Spark engine needs PySpark. Run pip install ".[spark]" in the folder of entres.')
     from entres_neo4j.spark.engine import Engine
 
     return Engine(master, spark)

@@ -70,7 +70,7 @@ def _plain_errors() -> Iterator[None]:
             raise ServerError("Spark did not start. It needs Java 17 or later: install it, or set JAVA_HOME.") from None
         if "No module named" in text:
             raise ServerError(
-                "The executors' Python lacks entres. Install entres-neo4j[spark] there, and name it in PYSPARK_PYTHON."
+                "The executors' Python lacks entres. Install it there, and name it in PYSPARK_PYTHON."
             ) from error
         cause = _CAUSE.search(text)
         raise ServerError(f"Spark failed: {cause[0] if cause else text.strip().splitlines()[0]}") from error

@@ -103,7 +103,7 @@ def _nearest(case: Case, group_of: dict[int, int], edges: pl.DataFrame) -> list[
 def _telling_columns(project: Project, stored: pl.DataFrame) -> list[str]:
     """As many columns as fit: those that these records fill best, unless they only repeat others."""
     state, room, chosen = project.state, TABLE_WIDTH, []
-    values = {column: stored[records.property_of(column)].fill_null("").to_list() for column in state.columns}
+    values = {column: [cell or "" for cell in stored[records.property_of(column)]] for column in state.columns}
     filled = {column: sum(map(bool, cells)) / len(cells) for column, cells in values.items()}
     leading = {column for column in state.caption if filled.get(column, 0) >= 0.5}
     said: list[set[str]] = [set() for _ in range(len(stored))]
