@@ -80,7 +80,7 @@ def pieces(bench):
         "one load": [table],
         "10 pieces": list(table.iter_slices(len(table) // 10 + 1)),
         "100 rows, then the rest": [table[:100], table[100:]],
-        "the last 13%, too few to learn again": [table[: len(table) * 87 // 100], table[len(table) * 87 // 100 :]],
+        "the last 9%, too few to learn again": [table[: len(table) * 91 // 100], table[len(table) * 91 // 100 :]],
     }
     header("historical_50k", "F1")
     for way, parts in ways.items():

@@ -143,7 +143,7 @@ def _changes_allowed(learned_from: int) -> float:
 
     A small table's frequencies go stale sooner, but a few records never call for a new model unless it is tiny.
     """
-    return max((0.05 if learned_from < 20_000 else 0.15) * learned_from, min(0.2 * learned_from, 50))
+    return max((0.05 if learned_from < 20_000 else 0.1) * learned_from, min(0.2 * learned_from, 50))
 
 
 def _kept_apart(project: Project, scored: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
