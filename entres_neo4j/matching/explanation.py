@@ -14,6 +14,7 @@ DESCRIPTIONS = {
     refinement.CALIBRATION: "what rival candidates and labelled pairs showed such scores to be worth",
     refinement.WORDS: "how much of their words the records share, in whichever columns",
     scoring.NOTHING_SHARED: "the records agree in nothing",
+    scoring.CONFLICTS: "records that conflict in three fields match only if the rest makes it sure",
     scoring.MOVED: "the name and personal details agree, whatever the address",
     scoring.NAME: "the names are of different things, which limits what the rest can show",
     scoring.IDENTICAL: "the records are identical, and say enough to be one thing",

@@ -10,6 +10,7 @@ from entres_neo4j.matching.model import Model
 from entres_neo4j.matching.profiles import Profiles
 from entres_neo4j.matching.refinement import measures_of
 from entres_neo4j.matching.roles import PERSONAL, surname_field
+from entres_neo4j.matching.selection import SURE
 from entres_neo4j.progress import Advance
 
 PAIRS_AT_ONCE = 100_000
@@ -19,7 +20,9 @@ OTHER_NUMBER = -4.0  # the most that two names which differ in a number can scor
 PERSONAL_DETAILS, ENOUGH_DETAILS = {"email": 2, "phone": 1, "date": 1, "code": 1}, 2
 SHARED_BITS = 3  # a detail that more than eight records hold may be an office's
 MOVER = 6.0  # bits: sure enough to be kept beside a better match
-PRIOR, RELATIVES, MOVED = "prior", "relatives", "same person"
+# Two full records that conflict this often and still just pass are a fluke, and would join two entities.
+MANY_CONFLICTS, UNDER_EVEN = 3, -0.1
+PRIOR, RELATIVES, MOVED, CONFLICTS = "prior", "relatives", "same person", "conflicts"
 NAME, IDENTICAL, IDENTIFIER, NOTHING_SHARED = "another name", "identical", "identifier", "nothing shared"
 
 Terms = dict[int | str, np.ndarray]
@@ -59,6 +62,10 @@ def terms_of(model: Model, profiles: Profiles, evidence: Evidence, left: np.ndar
     for found in evidence.fields:
         agrees |= found.agrees
     rule(NOTHING_SHARED, np.where(agrees, scores, np.minimum(scores, model.threshold - CERTAIN)))
+    lasting = [place for place, factor in enumerate(model.factors) if factor and not model.schema.incidental(place)]
+    conflicts = sum(evidence.fields[place].conflicts.astype(np.int8) for place in lasting)
+    doubtful = (scores < SURE) & (conflicts >= MANY_CONFLICTS)
+    rule(CONFLICTS, np.where(doubtful, np.minimum(scores, UNDER_EVEN), scores))
     if model.schema.name is not None and model.factors[model.schema.name]:
         found = evidence.fields[model.schema.name]
         ceilings = np.where(found.scale.conflict & (model.other_name is not None), model.other_name or 0, np.inf)
