@@ -179,7 +179,7 @@ def test_a_folder_gives_its_text_files_as_saved(tmp_path, monkeypatch):
 
 def test_unmarked_text_without_the_extra_says_what_to_install(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(InputError, match=r"entres-neo4j\[ner\]"):
+    with pytest.raises(InputError, match=r"\.\[ner\]"):
         read("a.jsonl", '{"text": "Ann left."}')
 
 

@@ -11,7 +11,7 @@ FILE = EXAMPLES / "customers.csv"
 
 def test_without_pyspark_the_extra_is_named(resolver, monkeypatch):
     monkeypatch.setattr(spark, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"entres-neo4j\[spark\]"):
+    with pytest.raises(InputError, match=r"\.\[spark\]"):
         resolver.load(FILE, engine="spark")
 
 
